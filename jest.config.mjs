@@ -1,0 +1,19 @@
+const swc = {
+  jsc: {
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+    target: 'es2023',
+  },
+};
+
+export default {
+  roots: ['apps', 'libs', 'test'],
+  testMatch: ['**/*.spec.ts'],
+  transform: { '\\.ts$': ['@swc/jest', swc] },
+  moduleNameMapper: { '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts' },
+  globalSetup: './test/support/start-postgres.cjs',
+  globalTeardown: './test/support/stop-postgres.cjs',
+  testTimeout: 90_000,
+  // Most tests wait for real time to pass, so there is work for more workers than a small machine has cores.
+  maxWorkers: 3,
+};

@@ -1,0 +1,87 @@
+import cronstrue from 'cronstrue';
+import { LAST_YEAR } from '../instant';
+import { ScheduleError } from '../schedule-error';
+import { tidy } from '../tidy';
+import { DAY_MS, type TimeZone, type WallTime } from '../zone';
+import { type CronPattern, nextWallTime } from './pattern';
+import { readQuartz } from './quartz';
+import { readUnix } from './unix';
+
+const NICKNAMES = new Map([
+  ['@YEARLY', '0 0 1 1 *'],
+  ['@ANNUALLY', '0 0 1 1 *'],
+  ['@MONTHLY', '0 0 1 * *'],
+  ['@WEEKLY', '0 0 * * 0'],
+  ['@DAILY', '0 0 * * *'],
+  ['@MIDNIGHT', '0 0 * * *'],
+  ['@HOURLY', '0 * * * *'],
+]);
+const SINGLE_TIME = /^(\d+ ){4}\w+ [?*] \d+$/;
+
+/** A cron expression in the Quartz or the Unix dialect. */
+export class Cron {
+  /** The fields in upper case, one space apart. */
+  readonly expression: string;
+  private readonly isQuartz: boolean;
+  private readonly pattern: CronPattern;
+
+  constructor(input: string) {
+    const text = tidy(input).toUpperCase().replace(/ ?, (?=\S)| ,/g, ',');
+    this.expression = NICKNAMES.get(text) ?? text;
+    const fields = this.expression.split(' ');
+    if (fields.length < 5 || fields.length > 7) {
+      throw new ScheduleError(
+        `"${input}" is not a cron: it needs 5, 6 or 7 fields, or a nickname such as @daily`,
+      );
+    }
+    this.isQuartz = fields.length === 7 || (fields.length === 6 && text.includes('?'));
+    this.pattern = this.isQuartz ? readQuartz(fields) : readUnix(fields);
+  }
+
+  /** Whether it names one second of one year, as `00 56 15 16 07 ? 2027` does. */
+  get isYearBound(): boolean {
+    return SINGLE_TIME.test(this.expression);
+  }
+
+  /** The first time strictly after `after`. */
+  next(after: number, zone: TimeZone): number | undefined {
+    const found = this.nextByNearbyOffsets(after, zone);
+    if (found === undefined || found - after <= DAY_MS) return found;
+    // A clock change just before a distant time can reorder the matches around it.
+    return this.nextByNearbyOffsets(found - DAY_MS / 2, zone);
+  }
+
+  describe(): string {
+    // cronstrue knows no step without a start, no L-nW, and no lone L (Saturday) as a weekday.
+    const text = this.expression
+      .replace(/(?<=^|[ ,])\//g, '*/')
+      .replace(/(L-\d+)W/, '$1')
+      .replace(/^((?:\S+ ){5})L\b/, '$1SAT');
+    const words = cronstrue.toString(text, {
+      dayOfWeekStartIndexZero: !this.isQuartz,
+      use24HourTimeFormat: true,
+    });
+    return /L-\d+W/.test(this.expression) ? `${words}, on the nearest weekday` : words;
+  }
+
+  private nextByNearbyOffsets(after: number, zone: TimeZone): number | undefined {
+    let best = Infinity;
+    for (const offset of new Set([zone.offsetAt(after), ...zone.offsetsAround(after)])) {
+      let wall = nextWallTime(this.pattern, after + offset, LAST_YEAR);
+      while (wall !== undefined && wall - offset < best) {
+        const instant = this.firingsAt(wall, zone).find((candidate) => candidate > after);
+        if (instant !== undefined) {
+          best = Math.min(best, instant);
+          break;
+        }
+        wall = nextWallTime(this.pattern, wall, LAST_YEAR);
+      }
+    }
+    return best === Infinity ? undefined : best;
+  }
+
+  /** A cron for every hour keeps its rhythm through a clock change; any other fires once. */
+  private firingsAt(wall: WallTime, zone: TimeZone): number[] {
+    return this.pattern.hours.length === 24 ? zone.instantsAt(wall) : [zone.firstInstantAt(wall)];
+  }
+}

@@ -1,0 +1,96 @@
+import { DateTime, Duration as IsoDuration } from 'luxon';
+import { ScheduleError } from './schedule-error';
+import { tidy } from './tidy';
+import { DAY_MS, type TimeZone } from './zone';
+
+/** Months and days follow the calendar, so their length depends on when and where they start. */
+export interface Duration {
+  months: number;
+  days: number;
+  ms: number;
+}
+
+const UNITS = {
+  years: { part: 'months', size: 12, spelling: /^(y|yrs?|years?|年)$/ },
+  months: { part: 'months', size: 1, spelling: /^(mos?|months?|个月)$/ },
+  weeks: { part: 'days', size: 7, spelling: /^(w|wks?|weeks?|周)$/ },
+  days: { part: 'days', size: 1, spelling: /^(d|days?|天)$/ },
+  hours: { part: 'ms', size: 3_600_000, spelling: /^(h|hrs?|hours?|个?小时)$/ },
+  minutes: { part: 'ms', size: 60_000, spelling: /^(m|mins?|minutes?|分钟?)$/ },
+  seconds: { part: 'ms', size: 1000, spelling: /^(s|secs?|seconds?|秒钟?)$/ },
+  milliseconds: { part: 'ms', size: 1, spelling: /^(ms|msecs?|millis|milliseconds?|毫秒)$/ },
+} as const;
+type UnitName = keyof typeof UNITS;
+type Term = [unit: UnitName, amount: number];
+
+const UNIT_NAMES = Object.keys(UNITS) as UnitName[];
+const TERM = /(\d+(?:\.\d+)?|\.\d+) ?(\p{L}+)(?:,? and |,? )?/guy;
+const MEAN_MONTH_MS = 30.436875 * DAY_MS;
+const LONGEST_YEARS = 100;
+
+/** Reads `15m`, `1h30m`, `90 seconds` or `PT15M`. */
+export function readDuration(input: string | number): Duration {
+  const text = tidy(String(input));
+  if (/^[\d.]+$/.test(text)) {
+    throw new ScheduleError(`"${text}" has no unit; write ${text}s, ${text}m or ${text}h`);
+  }
+  if (/^\d+ ?M$/.test(text)) {
+    throw new ScheduleError(`"${text}" may mean minutes or months; write "m" or "months"`);
+  }
+  const terms = /^p/i.test(text) ? isoTerms(text.toUpperCase()) : wordTerms(text.toLowerCase());
+  if (text.includes('-')) throw new ScheduleError(`"${text}" is negative; a duration has no sign`);
+  if (terms.length === 0) {
+    throw new ScheduleError(`"${text}" is not a duration; write 15m, 1h30m, 90 seconds or PT15M`);
+  }
+
+  const sum = { months: 0, days: 0, ms: 0 };
+  for (const [unit, amount] of terms) sum[UNITS[unit].part] += amount * UNITS[unit].size;
+  if (approximateMs(sum) > LONGEST_YEARS * 12 * MEAN_MONTH_MS) {
+    throw new ScheduleError(`"${text}" is longer than ${LONGEST_YEARS} years`);
+  }
+  if (!Number.isInteger(sum.months)) throw new ScheduleError(`"${text}" has a part of a month`);
+  const days = Math.floor(sum.days);
+  return { months: sum.months, days, ms: Math.round(sum.ms + (sum.days - days) * DAY_MS) };
+}
+
+function isoTerms(text: string): Term[] {
+  return Object.entries(IsoDuration.fromISO(text).toObject()) as Term[];
+}
+
+function wordTerms(text: string): Term[] {
+  const terms: Term[] = [];
+  let length = 0;
+  for (const [whole, amount, word = ''] of text.matchAll(TERM)) {
+    const unit = UNIT_NAMES.find((name) => UNITS[name].spelling.test(word));
+    if (!unit) return [];
+    terms.push([unit, Number(amount)]);
+    length += whole.length;
+  }
+  return length === text.length ? terms : [];
+}
+
+/** The length where no calendar applies, as for a timeout: a day is 24 hours. */
+export function approximateMs({ months, days, ms }: Duration): number {
+  return months * MEAN_MONTH_MS + days * DAY_MS + ms;
+}
+
+export function durationMs(input: string | number): number {
+  return approximateMs(readDuration(input));
+}
+
+/** Adds `duration` to `instant`, `times` times; a negative number goes back. */
+export function shift(instant: number, duration: Duration, zone: TimeZone, times = 1): number {
+  const { months, days, ms } = duration;
+  if (times === 0 || (months === 0 && days === 0)) return instant + ms * times;
+  const wall = DateTime.fromMillis(zone.wallTimeAt(instant), { zone: 'utc' }).plus({
+    months: months * times,
+    days: days * times,
+  });
+  return zone.firstInstantAt(wall.toMillis()) + ms * times;
+}
+
+export function describeDuration({ months, days, ms }: Duration): string {
+  const clock = IsoDuration.fromMillis(ms).shiftTo('hours', 'minutes', 'seconds', 'milliseconds');
+  const parts = IsoDuration.fromObject({ months, days, ...clock.toObject() }, { locale: 'en' });
+  return parts.removeZeros().toHuman() || '0 seconds';
+}

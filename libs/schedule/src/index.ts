@@ -1,0 +1,7 @@
+export { yearBoundCron } from './cron/year-bound';
+export { approximateMs, type Duration, durationMs, readDuration, shift } from './duration';
+export { type Instant, readInstant } from './instant';
+export { readSchedule, type ScheduleContext } from './read-schedule';
+export { nextTimes, type Schedule, type ScheduleInput } from './schedule';
+export { inField, ScheduleError } from './schedule-error';
+export { readZone, TimeZone } from './zone';

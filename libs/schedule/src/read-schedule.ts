@@ -1,0 +1,99 @@
+import { Cron } from './cron/cron';
+import { approximateMs, describeDuration, readDuration, shift } from './duration';
+import { delayed, oneShot, readAt, type Reading, readStartTime } from './one-shot';
+import type { Schedule, ScheduleInput } from './schedule';
+import { inField, ScheduleError } from './schedule-error';
+import { DAY_MS, readZone, requireZone, TimeZone } from './zone';
+
+const KINDS = ['at', 'startTime', 'delay', 'cron', 'every', 'manual'] as const;
+
+export interface ScheduleContext {
+  /** Where a `delay` and the rhythm of an `every` start, and what "past" means. */
+  now: number;
+  defaultZone?: string | undefined;
+}
+
+/** Turns what a user wrote into due times. No schedule means now. */
+export function readSchedule(input: ScheduleInput | undefined, context: ScheduleContext): Schedule {
+  const zoneName = input?.timeZone ?? context.defaultZone;
+  const zone = zoneName === undefined ? undefined : inField('timeZone', () => readZone(zoneName));
+  const reading = { now: context.now, zone };
+  if (!input) return delayed({ months: 0, days: 0, ms: 0 }, reading);
+
+  assertOneKind(input);
+  const { at, startTime, delay, cron, every } = input;
+  if (at !== undefined) return readAt(at, input, reading);
+  if (startTime !== undefined) return readStartTime(startTime, input, reading);
+  if (delay !== undefined) return inField('delay', () => delayed(readDuration(delay), reading));
+  if (cron !== undefined) return inField('cron', () => readCron(cron, reading));
+  if (every !== undefined) return inField('every', () => readEvery(every, reading));
+  return manual(reading);
+}
+
+function assertOneKind(input: ScheduleInput): void {
+  const stray = (['before', 'after'] as const).find((side) => input[side] !== undefined);
+  if (stray && input.startTime === undefined) throw new ScheduleError('needs a startTime', stray);
+
+  const given = KINDS.filter((kind) => input[kind] !== undefined && input[kind] !== false);
+  if (given.length === 0) throw new ScheduleError(`needs one of ${KINDS.join(', ')}`);
+  if (given.length > 1) throw new ScheduleError(`has ${given.join(' and ')}; give only one`);
+}
+
+function readCron(text: string, reading: Reading): Schedule {
+  const cron = new Cron(text);
+  const zone = requireZone(reading.zone, 'a cron');
+  const objection =
+    cron.next(reading.now, zone) === undefined
+      ? new ScheduleError(
+          `"${cron.expression}" has no future time in ${zone.name}: it is in the past or names a day that does not exist`,
+          'cron',
+        )
+      : undefined;
+
+  const onlyTime = cron.isYearBound ? cron.next(-DAY_MS, zone) : undefined;
+  if (onlyTime !== undefined) return { ...oneShot({ epochMs: onlyTime }, zone), objection };
+  return {
+    kind: 'recurring',
+    identity: `cron ${cron.expression} ${zone.name}`,
+    timeZone: zone.name,
+    cron: cron.expression,
+    cronTimeZone: zone.name,
+    objection,
+    next: (after) => cron.next(after, zone),
+    describe: () => `${cron.describe()} (${zone.name})`,
+  };
+}
+
+function readEvery(text: string, { now, zone }: Reading): Schedule {
+  const period = readDuration(text);
+  const periodMs = approximateMs(period);
+  if (periodMs < 1000) throw new ScheduleError(`"${text}" is shorter than the minimum of 1s`);
+  const calendar = (period.months > 0 || period.days > 0 ? zone : undefined) ?? TimeZone.utc;
+
+  return {
+    kind: 'recurring',
+    identity: `every ${period.months} ${period.days} ${period.ms} ${calendar.name}`,
+    timeZone: zone?.name ?? null,
+    cron: null,
+    cronTimeZone: null,
+    next(after) {
+      // Each time is counted from the start, so a short month or a clock change leaves no drift.
+      let count = Math.max(1, Math.floor((after - now) / periodMs));
+      while (shift(now, period, calendar, count) <= after) count++;
+      return shift(now, period, calendar, count);
+    },
+    describe: () => `Every ${describeDuration(period)}`,
+  };
+}
+
+function manual({ zone }: Reading): Schedule {
+  return {
+    kind: 'manual',
+    identity: 'manual',
+    timeZone: zone?.name ?? null,
+    cron: null,
+    cronTimeZone: null,
+    next: () => undefined,
+    describe: () => 'Only when triggered',
+  };
+}

@@ -1,0 +1,9 @@
+/** Folds what keyboards and word processors add: full-width forms, odd dashes, stray spaces. */
+export function tidy(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}

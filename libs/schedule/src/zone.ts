@@ -1,0 +1,99 @@
+import { FixedOffsetZone, IANAZone, type Zone } from 'luxon';
+import { ScheduleError } from './schedule-error';
+import { tidy } from './tidy';
+
+export const DAY_MS = 86_400_000;
+
+/**
+ * What a clock on the wall shows, as the epoch milliseconds at which a UTC clock shows the same.
+ * Calendar arithmetic on it meets no clock change.
+ */
+export type WallTime = number;
+
+export class TimeZone {
+  static readonly utc = new TimeZone('UTC', FixedOffsetZone.utcInstance);
+
+  constructor(
+    readonly name: string,
+    private readonly rules: Zone,
+  ) {}
+
+  static ofOffset(minutes: number): TimeZone {
+    if (minutes === 0) return TimeZone.utc;
+    const rules = FixedOffsetZone.instance(minutes);
+    return new TimeZone(rules.formatOffset(0, 'short'), rules);
+  }
+
+  offsetAt(instant: number): number {
+    return Math.round(this.rules.offset(instant) * 60_000);
+  }
+
+  wallTimeAt(instant: number): WallTime {
+    return instant + this.offsetAt(instant);
+  }
+
+  /** The offsets a day before and a day after. They differ only near a clock change. */
+  offsetsAround(time: number): [before: number, after: number] {
+    return [this.offsetAt(time - DAY_MS), this.offsetAt(time + DAY_MS)];
+  }
+
+  /** When clocks show `wall`, earliest first: never if it is skipped, twice if it is repeated. */
+  instantsAt(wall: WallTime): number[] {
+    const [before, after] = this.offsetsAround(wall);
+    if (before === after) return [wall - before];
+    return [wall - before, wall - after].filter((instant) => this.wallTimeAt(instant) === wall);
+  }
+
+  /** Like `instantsAt`, but a skipped time moves past the gap and a repeated one is its first pass. */
+  firstInstantAt(wall: WallTime): number {
+    return this.instantsAt(wall)[0] ?? wall - this.offsetAt(wall - DAY_MS);
+  }
+}
+
+const OFFSET = /^(?:utc|gmt)? ?([+-])(\d{1,2})(?::?([0-5]\d))?$/i;
+const ABBREVIATION = /^(?!egypt$)[a-z]{1,4}t$/i;
+const namedZones = new Map<string, TimeZone>();
+
+/** Reads `Z`, `UTC`, `+08:00` or `GMT+8`; anything else gives undefined. */
+export function readOffset(text: string): TimeZone | undefined {
+  if (/^(z|utc|gmt)$/i.test(text)) return TimeZone.utc;
+  const match = OFFSET.exec(text);
+  if (!match) return undefined;
+  const minutes = Number(match[2]) * 60 + Number(match[3] ?? 0);
+  if (minutes > 18 * 60) throw new ScheduleError(`"${text}" is not a possible offset from UTC`);
+  return TimeZone.ofOffset(match[1] === '-' ? -minutes : minutes);
+}
+
+/** Reads an IANA name in any letter case, or a fixed offset. */
+export function readZone(input: string): TimeZone {
+  const text = tidy(input);
+  return readOffset(text) ?? namedZone(text.replaceAll(' ', '_'));
+}
+
+function namedZone(name: string): TimeZone {
+  const lowerCase = name.toLowerCase();
+  const known = namedZones.get(lowerCase);
+  if (known) return known;
+
+  if (ABBREVIATION.test(name)) {
+    throw new ScheduleError(`"${name}" is ambiguous; use an IANA name such as Asia/Shanghai`);
+  }
+  if (!IANAZone.isValidZone(name)) {
+    throw new ScheduleError(`"${name}" is not a time zone; use an IANA name such as Asia/Shanghai`);
+  }
+  // Intl answers some names with another (Asia/Calcutta for Asia/Kolkata); keep the one asked for.
+  const canonical = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
+  const spelling = canonical.toLowerCase() === lowerCase ? canonical : capitalise(lowerCase);
+  const zone = new TimeZone(spelling, IANAZone.create(canonical));
+  namedZones.set(lowerCase, zone);
+  return zone;
+}
+
+function capitalise(name: string): string {
+  return name.replace(/\b(us|utc|gmt|prc)\b|(?<![a-z])[a-z]/g, (part) => part.toUpperCase());
+}
+
+export function requireZone(zone: TimeZone | undefined, subject: string): TimeZone {
+  if (zone) return zone;
+  throw new ScheduleError(`${subject} needs a time zone: give timeZone, or set TMINUS_TIME_ZONE`);
+}
