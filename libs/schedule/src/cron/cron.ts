@@ -26,7 +26,9 @@ export class Cron {
   private readonly pattern: CronPattern;
 
   constructor(input: string) {
-    const text = tidy(input).toUpperCase().replace(/ ?, (?=\S)| ,/g, ',');
+    const text = tidy(input)
+      .toUpperCase()
+      .replace(/ ?, (?=\S)| ,/g, ',');
     this.expression = NICKNAMES.get(text) ?? text;
     const fields = this.expression.split(' ');
     if (fields.length < 5 || fields.length > 7) {

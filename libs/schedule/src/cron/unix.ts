@@ -31,6 +31,7 @@ export function readUnix(given: readonly string[]): CronPattern {
 /** Hands cron-parser one field at a time, so that a refusal can name the field. */
 function readAlone(field: (typeof FIELDS)[number], text: string): CronFieldCollection {
   if (/(?<![A-Z])H/.test(text)) throw fieldError(field, 'H (a random value) is not supported');
+  if (field === DAY_OF_MONTH && /\dL/.test(text)) throw fieldError(field, 'L takes no number');
   const expression = FIELDS.map((other) => (other === field ? text : '*')).join(' ');
   try {
     return CronExpressionParser.parse(expression, { tz: 'UTC' }).fields;
@@ -39,10 +40,10 @@ function readAlone(field: (typeof FIELDS)[number], text: string): CronFieldColle
   }
 }
 
+/** Each value is a day, or L for the last. */
 function dayOfMonthRules({ dayOfMonth }: CronFieldCollection): DayRule[] {
   return dayOfMonth.values.map((value): DayRule => {
     if (typeof value === 'number') return (day) => day.dayOfMonth === value;
-    if (value !== 'L') throw fieldError(DAY_OF_MONTH, `"${String(value)}" is not a day`);
     return (day) => day.dayOfMonth === day.daysInMonth;
   });
 }

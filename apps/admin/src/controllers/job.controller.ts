@@ -1,0 +1,143 @@
+import {
+  Body,
+  Controller,
+  createParamDecorator,
+  Delete,
+  type ExecutionContext,
+  Get,
+  Headers,
+  HttpCode,
+  Patch,
+  Post,
+  Res,
+} from '@nestjs/common';
+import {
+  ApiCreatedResponse,
+  ApiHeader,
+  ApiOkResponse,
+  ApiOperation,
+  ApiParam,
+  ApiQuery,
+  ApiTags,
+} from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import {
+  Allow,
+  type Caller,
+  type CallerRequest,
+  Idempotent,
+  InputError,
+  readInput,
+  readParam,
+} from '#api';
+import {
+  JobCatalogue,
+  JobChanges,
+  JobLocator,
+  type JobReference,
+  JobRequests,
+  JobView,
+  JobViews,
+  TriggerInput,
+  type Written,
+  WrittenJobView,
+} from '#jobs';
+import { RunHistory, RunView } from '#runs';
+
+const NamedJob = createParamDecorator((_data: unknown, context: ExecutionContext): JobReference => {
+  const { params, query, caller } = context.switchToHttp().getRequest<CallerRequest>();
+  const job = readParam('job', (params as { job: string }).job);
+  return { job, group: readInput(JobLocator, query).group, scope: (caller as Caller).scope };
+});
+
+function readVersion(ifMatch: string | undefined): number | undefined {
+  if (ifMatch === undefined || ifMatch === '*') return undefined;
+  const version = /^(?:W\/)?"?(\d{1,9})"?$/.exec(ifMatch)?.[1];
+  if (version === undefined) throw new InputError('If-Match', "must be the job's version");
+  return Number(version);
+}
+
+@Controller('api/v1/jobs/:job')
+@ApiTags('Jobs')
+@ApiParam({ name: 'job', description: 'An id, or `key:` and the URL-encoded key.' })
+@ApiQuery({ name: 'group', required: false, description: 'The group of a job named by its key.' })
+export class JobController {
+  constructor(
+    private readonly requests: JobRequests,
+    private readonly catalogue: JobCatalogue,
+    private readonly views: JobViews,
+    private readonly runs: RunHistory,
+  ) {}
+
+  @Get()
+  @Allow('read')
+  @ApiOperation({ summary: 'Read a job' })
+  @ApiOkResponse({ type: JobView })
+  async get(
+    @NamedJob() reference: JobReference,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<JobView> {
+    const job = await this.catalogue.get(reference);
+    reply.header('etag', `"${job.version}"`);
+    return (await this.views.of([job]))[0] as JobView;
+  }
+
+  @Patch()
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: 'Change the given fields; a new schedule moves the job' })
+  @ApiHeader({ name: 'If-Match', required: false, description: 'The version that was read.' })
+  @ApiOkResponse({ type: WrittenJobView })
+  async change(
+    @NamedJob() reference: JobReference,
+    @Body() changes: JobChanges,
+    @Headers('If-Match') ifMatch?: string,
+  ): Promise<WrittenJobView> {
+    return this.view(await this.requests.change(reference, changes, readVersion(ifMatch)));
+  }
+
+  @Delete()
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: 'Remove a job; its runs stay in the history' })
+  @ApiOkResponse({ type: WrittenJobView })
+  async remove(@NamedJob() reference: JobReference): Promise<WrittenJobView> {
+    return this.view(await this.requests.remove(reference));
+  }
+
+  @Post('start')
+  @HttpCode(200)
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: 'Start a stopped job' })
+  @ApiOkResponse({ type: WrittenJobView })
+  async start(@NamedJob() reference: JobReference): Promise<WrittenJobView> {
+    return this.view(await this.requests.start(reference));
+  }
+
+  @Post('stop')
+  @HttpCode(200)
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: 'Stop a job; no further attempt of its runs is made' })
+  @ApiOkResponse({ type: WrittenJobView })
+  async stop(@NamedJob() reference: JobReference): Promise<WrittenJobView> {
+    return this.view(await this.requests.stop(reference));
+  }
+
+  @Post('trigger')
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: "Make one extra run now, whatever the job's state" })
+  @ApiCreatedResponse({ type: RunView })
+  async trigger(
+    @NamedJob() reference: JobReference,
+    @Body() input: TriggerInput,
+  ): Promise<RunView> {
+    return this.runs.get(await this.requests.trigger(reference, input), reference.scope);
+  }
+
+  private async view(written: Written): Promise<WrittenJobView> {
+    return (await this.views.ofWritten([written]))[0] as WrittenJobView;
+  }
+}

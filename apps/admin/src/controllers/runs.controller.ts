@@ -1,0 +1,65 @@
+import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page, PageQuery } from '#api';
+import { LogLineView, RunControls, RunHistory, RunQuery, RunView } from '#runs';
+
+@Controller('api/v1/runs')
+export class RunsController {
+  constructor(
+    private readonly history: RunHistory,
+    private readonly controls: RunControls,
+  ) {}
+
+  @Get()
+  @Allow('read')
+  @ApiOperation({ summary: 'List runs, newest first' })
+  @ApiPage(RunView)
+  list(@Query() query: RunQuery, @CurrentCaller() { scope }: Caller): Promise<Page<RunView>> {
+    return this.history.list(query, scope);
+  }
+
+  @Get(':id')
+  @Allow('read')
+  @ApiOperation({ summary: 'Read a run with its attempts' })
+  @ApiOkResponse({ type: RunView })
+  get(@Param('id') id: string, @CurrentCaller() { scope }: Caller): Promise<RunView> {
+    return this.history.get(id, scope);
+  }
+
+  @Get(':id/logs')
+  @Allow('read')
+  @ApiOperation({ summary: "Read a run's log, oldest line first; 1,000 lines a page by default" })
+  @ApiPage(LogLineView)
+  logs(
+    @Param('id') id: string,
+    @Query() query: PageQuery,
+    @CurrentCaller() { scope }: Caller,
+  ): Promise<Page<LogLineView>> {
+    return this.history.logs(id, query, scope);
+  }
+
+  @Post(':id/cancel')
+  @HttpCode(200)
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: 'Cancel a run; a running one ends when its worker has aborted it' })
+  @ApiOkResponse({ type: RunView })
+  async cancel(
+    @Param('id') id: string,
+    @CurrentCaller() { scope, name }: Caller,
+  ): Promise<RunView> {
+    await this.controls.cancel(id, scope, `Cancelled by ${name}`);
+    return this.history.get(id, scope);
+  }
+
+  @Post(':id/retry')
+  @HttpCode(200)
+  @Allow('operate')
+  @Idempotent()
+  @ApiOperation({ summary: 'Give a run that did not succeed a fresh set of attempts' })
+  @ApiOkResponse({ type: RunView })
+  async retry(@Param('id') id: string, @CurrentCaller() { scope }: Caller): Promise<RunView> {
+    await this.controls.retry(id, scope);
+    return this.history.get(id, scope);
+  }
+}

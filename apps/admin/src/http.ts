@@ -1,0 +1,44 @@
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { InputPipe, MAX_BODY_BYTES, ProblemFilter } from '#api';
+import { stringifyJson } from '#json';
+import { version } from '#runtime';
+
+/** A key of 255 characters, each of them percent-encoded from three bytes, with room to spare. */
+const MAX_PATH_SEGMENT = 4000;
+
+export function createHttpAdapter(): FastifyAdapter {
+  const problems = new ProblemFilter();
+  return new FastifyAdapter({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 60_000,
+    routerOptions: { maxParamLength: MAX_PATH_SEGMENT, ignoreTrailingSlash: true },
+    frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
+      problems.send(error, reply),
+  });
+}
+
+export function setUpHttp(app: NestFastifyApplication): void {
+  const fastify = app.getHttpAdapter().getInstance();
+  // Every body is kept as bytes for `InputPipe`, so `curl -d` works without a Content-Type.
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) =>
+    done(null, body),
+  );
+  fastify.setReplySerializer((answer) => stringifyJson(answer));
+  app.useGlobalPipes(new InputPipe());
+  app.useGlobalFilters(new ProblemFilter());
+
+  const config = new DocumentBuilder()
+    .setTitle('tminus')
+    .setDescription('Errors are RFC 9457 problem documents. Times in answers are UTC.')
+    .setVersion(version)
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'API key' })
+    .addSecurityRequirements('bearer')
+    .build();
+  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, config), {
+    customSiteTitle: 'tminus API',
+    swaggerOptions: { validatorUrl: null },
+  });
+}

@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import type { DynamicModule, INestApplication } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { ApiKeys } from '#access';
+import { describeError, StartupError } from '#runtime';
+import type { Settings } from '#settings';
+import { createHttpAdapter, setUpHttp } from './http';
+import { welcome } from './welcome';
+
+/** Serves `root`, which imports `AdminModule`, and tells the operator how to begin. */
+export async function startAdmin(
+  root: DynamicModule,
+  settings: Settings,
+): Promise<INestApplication> {
+  await assertCanListen(settings);
+  const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(), {
+    abortOnError: false,
+    bodyParser: false,
+  });
+  setUpHttp(app);
+  await app.listen(settings.port, settings.host);
+
+  const newKey = await app.get(ApiKeys).createFirst();
+  process.stdout.write(welcome({ url: await app.getUrl(), newKey }));
+  return app;
+}
+
+/** Nest starts every module before it listens, and by then a worker would have claimed runs. */
+async function assertCanListen({ host, port }: Settings): Promise<void> {
+  const server = createServer().listen(port, host);
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE') throw new StartupError(`TMINUS_PORT: ${host}:${port} is in use`);
+    const setting = code === 'EACCES' ? 'TMINUS_PORT' : 'TMINUS_HOST';
+    throw new StartupError(`${setting}: ${describeError(error)}`);
+  }
+  await once(server.close(), 'close');
+}

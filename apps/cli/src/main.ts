@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { describeError, version } from '#runtime';
+
+const HANDLERS_OPTION = [
+  '--handlers <file>',
+  'a JavaScript module whose exported functions are handlers',
+] as const;
+
+const program = new Command('tminus')
+  .description('Runs named handlers at the times that your application asks for.')
+  .version(version);
+
+/** The server's code is loaded only by the commands that need it, so the others start quickly. */
+async function serve(
+  role: 'up' | 'admin' | 'worker',
+  { handlers }: { handlers?: string },
+): Promise<void> {
+  const server = await import('./serve.js');
+  await server.serve(role, handlers);
+}
+
+program
+  .command('up')
+  .description('run an admin and a worker; with no DATABASE_URL, on a private PostgreSQL')
+  .option(...HANDLERS_OPTION)
+  .action((options: { handlers?: string }) => serve('up', options));
+
+program
+  .command('admin')
+  .description('serve the API and do the housekeeping')
+  .action(() => serve('admin', {}));
+
+program
+  .command('worker')
+  .description('run handlers')
+  .option(...HANDLERS_OPTION)
+  .action((options: { handlers?: string }) => serve('worker', options));
+
+program.parseAsync().catch((error: unknown) => {
+  process.stderr.write(`tminus: ${describeError(error)}\n`, () => process.exit(1));
+});

@@ -1,0 +1,49 @@
+import { type DynamicModule, type INestApplicationContext, Logger, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { DatabaseModule } from '#database';
+import { type Handler, loadHandlerFile } from '#handlers';
+import { createLogger } from '#runtime';
+import { Settings } from '#settings';
+import { WorkerModule } from '../../worker/src';
+import { withDatabase } from './storage';
+
+export type Role = 'up' | 'admin' | 'worker';
+
+@Module({})
+class RootModule {}
+
+/** Runs until SIGINT or SIGTERM, shuts down in order, and ends the process. */
+export async function serve(role: Role, handlerFile: string | undefined): Promise<never> {
+  Logger.overrideLogger(createLogger(new Settings(process.env).logLevel));
+  const handlers = handlerFile === undefined ? [] : await loadHandlerFile(handlerFile);
+  // The listeners stay, since npm passes on a Ctrl-C that the terminal has sent here as well.
+  const stopRequested = new Promise((resolve) => {
+    process.on('SIGINT', resolve).on('SIGTERM', resolve);
+  });
+
+  await withDatabase({ mayCreate: role === 'up' }, async (settings) => {
+    const app = await start(role, settings, handlers);
+    await stopRequested;
+    await app.close();
+  });
+  // A handler that ignored its signal may still hold the event loop.
+  process.exit(0);
+}
+
+async function start(
+  role: Role,
+  settings: Settings,
+  handlers: Handler[],
+): Promise<INestApplicationContext> {
+  const root = (...imports: NonNullable<DynamicModule['imports']>): DynamicModule => ({
+    module: RootModule,
+    imports: [DatabaseModule.forRoot(settings), ...imports],
+  });
+  if (role === 'worker') {
+    const worker = root(WorkerModule.with(handlers));
+    return NestFactory.createApplicationContext(worker, { abortOnError: false });
+  }
+  const { AdminModule, startAdmin } = await import('../../admin/src/index.js');
+  const modules = role === 'up' ? [AdminModule, WorkerModule.with(handlers)] : [AdminModule];
+  return startAdmin(root(...modules), settings);
+}

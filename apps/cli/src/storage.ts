@@ -1,0 +1,26 @@
+import { PrivatePostgres } from '#private-postgres';
+import { StartupError } from '#runtime';
+import { Settings } from '#settings';
+
+/**
+ * Does `work` with settings that name a database: the one in DATABASE_URL, or else the private one
+ * in the data folder, which runs for as long as the work does.
+ */
+export async function withDatabase<T>(
+  { mayCreate }: { mayCreate: boolean },
+  work: (settings: Settings) => Promise<T>,
+): Promise<T> {
+  const settings = new Settings(process.env);
+  if (settings.databaseUrl !== undefined) return work(settings);
+  if (!mayCreate && !PrivatePostgres.existsIn(settings.dataDir)) {
+    throw new StartupError(
+      `DATABASE_URL is not set, and "tminus up" has made no database in ${settings.dataDir}`,
+    );
+  }
+  const postgres = await PrivatePostgres.open(settings.dataDir);
+  try {
+    return await work(new Settings({ ...process.env, DATABASE_URL: postgres.url }));
+  } finally {
+    await postgres.close();
+  }
+}

@@ -1,0 +1,35 @@
+export {
+  Allow,
+  type Caller,
+  type CallerRequest,
+  CurrentCaller,
+  type Permission,
+  type Scope,
+} from './caller';
+export {
+  BooleanField,
+  ChoiceField,
+  ChoiceListField,
+  DurationField,
+  Field,
+  type FieldOptions,
+  IdField,
+  InstantField,
+  IntegerField,
+  isId,
+  JsonField,
+  KeyField,
+  NameField,
+  NestedField,
+  NestedListField,
+  TextField,
+  TextListField,
+} from './fields';
+export { Idempotent } from './idempotent';
+export { InputError, underField } from './input-error';
+export { InputPipe, MAX_BODY_BYTES, readParam } from './input.pipe';
+export { ApiPage, type Page, PageQuery, pageOf } from './page';
+export { ProblemFilter } from './problem.filter';
+export { readInput } from './read-input';
+export { readTimeRange, TimeRangeQuery } from './time-range';
+export { isoTime, ViewField } from './view';

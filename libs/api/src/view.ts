@@ -1,0 +1,37 @@
+import type { Type } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+
+const SCHEMAS = {
+  text: { type: String },
+  time: { type: String, format: 'date-time' },
+  integer: { type: 'integer' },
+  number: { type: Number },
+  boolean: { type: Boolean },
+  json: { type: Object },
+} satisfies Record<string, ApiPropertyOptions>;
+
+type Kind = keyof typeof SCHEMAS;
+
+/**
+ * Describes a field of an answer in the OpenAPI document. `kind` is a basic kind (ending in `?` if
+ * the value can be null), a class, a list of one class, or `{ enum }`.
+ */
+export function ViewField(
+  kind: Kind | `${Kind}?` | Type | [Type] | ApiPropertyOptions,
+  description?: string,
+): PropertyDecorator {
+  return ApiProperty({ ...schemaOf(kind), description });
+}
+
+function schemaOf(kind: string | Type | [Type] | ApiPropertyOptions): ApiPropertyOptions {
+  if (typeof kind === 'string') {
+    return { ...SCHEMAS[kind.replace('?', '') as Kind], nullable: kind.endsWith('?') };
+  }
+  return typeof kind === 'function' || Array.isArray(kind) ? { type: kind } : kind;
+}
+
+export function isoTime(time: Date | number): string;
+export function isoTime(time: Date | number | null | undefined): string | null;
+export function isoTime(time: Date | number | null | undefined): string | null {
+  return time === null || time === undefined ? null : new Date(time).toISOString();
+}

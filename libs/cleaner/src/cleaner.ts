@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { readInput } from '#api';
+import { Database, DatabaseClock } from '#database';
+import { BuiltInHandler, type RunContext } from '#handlers';
+import { durationMs } from '#schedule';
+import { Settings } from '#settings';
+import { CLEANER, CleanerPayload } from './cleaner-payload.dto';
+import { type Purge, purgeJobs, purgeRuns, purgeWhere } from './purges';
+
+/** Purges what is complete. It rests after each batch, so that due runs stay on time. */
+@Injectable()
+export class Cleaner {
+  private readonly purges = new Map<string, Purge>([
+    // Runs go first, so that a job that was kept for its failed run goes the same night.
+    ['runs', purgeRuns],
+    ['jobs', purgeJobs],
+    ['idempotencyKeys', purgeWhere('idempotent_requests', 'id', 'expires_at < now()')],
+    ['workers', purgeWhere('workers', 'name', "alive_until < now() - interval '1 day'")],
+  ]);
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: DatabaseClock,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Adds a feature's own rows to the nightly purge. */
+  register(name: string, purge: Purge): void {
+    this.purges.set(name, purge);
+  }
+
+  @BuiltInHandler(CLEANER, { timeout: '12h' })
+  async clear(payload: unknown, run: RunContext): Promise<Record<string, number>> {
+    const { olderThan } = readInput(CleanerPayload, payload ?? {});
+    const { jobRetentionMs, runRetentionMs } = this.settings;
+    const now = this.clock.now();
+    const cutoffs = {
+      jobs: now - (olderThan === undefined ? jobRetentionMs : durationMs(olderThan)),
+      runs: now - runRetentionMs,
+    };
+
+    const purged: Record<string, number> = {};
+    for (const [name, purge] of this.purges) {
+      let total = 0;
+      let began = performance.now();
+      for await (const count of purge(this.database.firing, cutoffs)) {
+        total += count;
+        await sleep(performance.now() - began, undefined, { signal: run.signal });
+        began = performance.now();
+      }
+      purged[name] = total;
+      run.log(`Purged ${name}: ${total}`);
+    }
+    return purged;
+  }
+}

@@ -1,0 +1,59 @@
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { Routine } from '#runtime';
+import { Database } from './database';
+
+const SAMPLES = 3;
+const SYNC_INTERVAL_MS = 10_000;
+
+/**
+ * The database's time, which is the only time that counts, without a query for each reading. It
+ * rides on the monotonic clock, so the host's date has no effect, and it errs on the slow side.
+ */
+@Injectable()
+export class DatabaseClock implements OnModuleInit, OnApplicationShutdown {
+  private offset: number | undefined;
+  private readonly routine = new Routine(DatabaseClock.name, () => this.sync());
+
+  constructor(private readonly database: Database) {}
+
+  /** Epoch milliseconds. */
+  now(): number {
+    return Math.floor(this.preciseNow());
+  }
+
+  msUntil(instant: number): number {
+    return instant - this.preciseNow();
+  }
+
+  async onModuleInit(): Promise<void> {
+    await this.sync();
+    this.routine.every(SYNC_INTERVAL_MS);
+  }
+
+  onApplicationShutdown(): void {
+    void this.routine.stop();
+  }
+
+  private preciseNow(): number {
+    if (this.offset === undefined) throw new Error('The clock was read before it was set');
+    return performance.now() + this.offset;
+  }
+
+  /** Each sample puts the offset between two bounds; the estimate is the best lower one. */
+  private async sync(): Promise<void> {
+    let lower = -Infinity;
+    let upper = Infinity;
+    for (let sample = 0; sample < SAMPLES; sample++) {
+      const asked = performance.now();
+      const [row] = await this.database.firing.query<{ now: number }>(
+        "SELECT date_part('epoch', clock_timestamp()) * 1000 AS now",
+      );
+      const { now } = row as { now: number };
+      lower = Math.max(lower, now - performance.now());
+      upper = Math.min(upper, now - asked);
+    }
+    // Slow samples give loose bounds, so an earlier estimate that lies between them is the better one.
+    if (this.offset === undefined || this.offset < lower || this.offset > upper)
+      this.offset = lower;
+  }
+}

@@ -1,0 +1,30 @@
+import { describeError } from '#runtime';
+
+/** Socket errors, SQLSTATE classes 08 and 53, shutdowns, and Prisma's codes for the same. */
+const OUTAGE_CODE = /^(E[A-Z_]+|08...|53...|57P0.|57014|25006|P10..|P2024|P2028|P2037)$/;
+const OUTAGE_MESSAGE =
+  /connection terminated|timeout exceeded when trying|query read timeout|not queryable|reach database server|closed the connection|socket ?timeout/i;
+const DEADLOCK_CODE = /^(40P01|P2034)$/;
+
+interface DriverError {
+  code?: unknown;
+  cause?: { originalCode?: unknown };
+  meta?: { driverAdapterError?: DriverError };
+}
+
+/** The error's own code and, when Prisma wraps one from PostgreSQL, that one. */
+function hasCode(error: unknown, pattern: RegExp): boolean {
+  const { code, cause, meta } = (error ?? {}) as DriverError;
+  return [code, cause?.originalCode, meta?.driverAdapterError?.cause?.originalCode].some(
+    (candidate) => typeof candidate === 'string' && pattern.test(candidate),
+  );
+}
+
+/** Whether the database could not be reached or could not serve, so that trying later may work. */
+export function isDatabaseOutage(error: unknown): boolean {
+  return hasCode(error, OUTAGE_CODE) || OUTAGE_MESSAGE.test(describeError(error));
+}
+
+export function isDeadlock(error: unknown): boolean {
+  return hasCode(error, DEADLOCK_CODE);
+}

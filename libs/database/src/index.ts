@@ -1,0 +1,8 @@
+export { Database } from './database';
+export { DatabaseClock } from './database-clock';
+export { DatabaseModule } from './database.module';
+export { isDatabaseOutage } from './errors';
+export * from './generated/client';
+export { Notifications } from './notifications';
+export { connectionConfig } from './pools';
+export { type PgClient, type PrismaRawClient, type Sql, sqlOverPg, sqlOverPrisma } from './sql';

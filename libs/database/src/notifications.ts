@@ -1,0 +1,72 @@
+import { EventEmitter } from 'node:events';
+import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { Client } from 'pg';
+import { Routine } from '#runtime';
+import { Database } from './database';
+import { connectionConfig } from './pools';
+import type { Sql } from './sql';
+
+const CHANNEL = 'tminus';
+const CHECK_INTERVAL_MS = 2000;
+
+/**
+ * Short messages to every tminus process, through LISTEN and NOTIFY. One that is sent while a
+ * process is reconnecting never reaches it, so a message may only hasten what would happen anyway.
+ */
+@Injectable()
+export class Notifications implements OnModuleInit, OnApplicationShutdown {
+  private client: Client | undefined;
+  private readonly topics = new EventEmitter().setMaxListeners(0);
+  private readonly routine = new Routine(Notifications.name, () => this.keepListening());
+
+  constructor(private readonly database: Database) {}
+
+  /** Inside a transaction, the messages are delivered if and when it commits. Each is under 8 kB. */
+  static async send(sql: Sql, topic: string, messages: readonly unknown[]): Promise<void> {
+    if (messages.length === 0) return;
+    await sql.query(
+      `SELECT count(pg_notify('${CHANNEL}', message))::integer FROM unnest($1::text[]) message`,
+      [messages.map((message) => JSON.stringify([topic, message]))],
+    );
+  }
+
+  on(topic: string, listener: (message: unknown) => void): void {
+    this.topics.on(topic, listener);
+  }
+
+  async onModuleInit(): Promise<void> {
+    await this.keepListening();
+    this.routine.every(CHECK_INTERVAL_MS);
+  }
+
+  onApplicationShutdown(): void {
+    void this.routine.stop().then(() => this.disconnect());
+  }
+
+  private async keepListening(): Promise<void> {
+    try {
+      await (this.client ? this.client.query('SELECT') : this.connect());
+    } catch (error) {
+      this.disconnect();
+      throw error;
+    }
+  }
+
+  private async connect(): Promise<void> {
+    const client = new Client({ ...connectionConfig(this.database.url), query_timeout: 5000 });
+    this.client = client;
+    // The next check finds the connection broken and replaces it.
+    client.on('error', () => undefined);
+    client.on('notification', ({ payload = '' }) => {
+      const [topic, message] = JSON.parse(payload) as [string, unknown];
+      this.topics.emit(topic, message);
+    });
+    await client.connect();
+    await client.query(`LISTEN ${CHANNEL}`);
+  }
+
+  private disconnect(): void {
+    void this.client?.end();
+    this.client = undefined;
+  }
+}

@@ -1,0 +1,71 @@
+import { type ClientConfig, Pool } from 'pg';
+import type { Sql } from './sql';
+
+type ConnectionConfig = Pick<
+  ClientConfig,
+  | 'connectionString'
+  | 'application_name'
+  | 'connectionTimeoutMillis'
+  | 'query_timeout'
+  | 'keepAlive'
+>;
+
+export function connectionConfig(url: string): ConnectionConfig {
+  return {
+    connectionString: url,
+    application_name: 'tminus',
+    connectionTimeoutMillis: 3000,
+    query_timeout: 15_000,
+    keepAlive: true,
+  };
+}
+
+/** Prisma reads and writes times as if every session were in UTC. */
+const SESSION = "SET TIME ZONE 'UTC'; SET jit = off;";
+
+/**
+ * Each statement of the firing path has one good plan: follow an index. The number of pending runs
+ * swings faster than statistics can follow, so the other plans are ruled out. A plain index scan
+ * also marks dead entries, which spares the next claim from visiting them.
+ */
+const INDEX_PLANS = `
+  SET plan_cache_mode = force_generic_plan;
+  SET enable_seqscan = off; SET enable_bitmapscan = off;
+  SET enable_hashjoin = off; SET enable_mergejoin = off;`;
+
+function createPool(url: string, max: number, setUp: string): Pool {
+  const pool = new Pool({
+    ...connectionConfig(url),
+    max,
+    min: 2,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it; its types say void
+    onConnect: (client) => client.query(setUp),
+  });
+  // An idle connection broke. The pool has dropped it, and the next query opens another.
+  return pool.on('error', () => undefined);
+}
+
+export function createGeneralPool(url: string): Pool {
+  return createPool(url, 10, SESSION);
+}
+
+/** Connections of its own for the firing path, so that a flood of requests cannot delay a claim. */
+export class FiringPool implements Sql {
+  private readonly pool: Pool;
+  private readonly statementNames = new Map<string, string>();
+
+  constructor(url: string) {
+    this.pool = createPool(url, 6, SESSION + INDEX_PLANS);
+  }
+
+  async query<Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> {
+    const name = this.statementNames.get(text) ?? `s${this.statementNames.size}`;
+    this.statementNames.set(text, name);
+    const { rows } = await this.pool.query({ name, text, values: [...values] });
+    return rows as Row[];
+  }
+
+  end(): Promise<void> {
+    return this.pool.end();
+  }
+}

@@ -1,0 +1,1 @@
+export { DeliveryHandlersModule } from './delivery.module';

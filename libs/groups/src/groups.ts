@@ -1,0 +1,38 @@
+import { ForbiddenException, Injectable } from '@nestjs/common';
+import type { Scope } from '#api';
+import { Database } from '#database';
+import { DEFAULT_GROUP, ensureGroup, findGroup, type GroupRef } from './ensure-group';
+
+@Injectable()
+export class Groups {
+  constructor(private readonly database: Database) {}
+
+  /** The group, if it exists and lies within the scope. */
+  async find(name: string | undefined, scope: Scope): Promise<GroupRef | undefined> {
+    const group = await findGroup(this.database, name ?? DEFAULT_GROUP.name);
+    return group && (scope === null || scope.includes(group.id)) ? group : undefined;
+  }
+
+  /** The group to store something in. Only a caller without limits can bring a new one about. */
+  async forWriting(name: string | undefined, scope: Scope): Promise<GroupRef> {
+    const wanted = name ?? DEFAULT_GROUP.name;
+    if (scope === null) return ensureGroup(this.database, wanted);
+    const group = await this.find(wanted, scope);
+    if (!group) throw new ForbiddenException(`group: you have no access to "${wanted}"`);
+    return group;
+  }
+
+  /** The scope of a list that may be filtered by one group's name. */
+  async narrow(scope: Scope, name: string | undefined): Promise<Scope> {
+    if (name === undefined) return scope;
+    const group = await this.find(name, scope);
+    return group ? [group.id] : [];
+  }
+
+  async namesOf(ids: readonly number[]): Promise<Map<number, string>> {
+    const groups = await this.database.prisma.group.findMany({
+      where: { id: { in: [...new Set(ids)] } },
+    });
+    return new Map(groups.map(({ id, name }) => [id, name]));
+  }
+}

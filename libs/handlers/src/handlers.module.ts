@@ -1,0 +1,30 @@
+import { type DynamicModule, Module } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
+import { RunsModule } from '#runs';
+import { TimersModule } from '#timers';
+import type { Handler } from './handler';
+import { EXTRA_HANDLERS, HandlerRegistry } from './handler-registry';
+import { OpenAttempts } from './open-attempts';
+import { ResultWriter } from './result-writer';
+import { Runner } from './runner';
+import { WorkerPresence } from './worker-presence';
+
+/** Runs every `@JobHandler` method in the application, and the `extra` handlers. */
+@Module({})
+export class HandlersModule {
+  static register(extra: Handler[] = []): DynamicModule {
+    return {
+      module: HandlersModule,
+      imports: [DiscoveryModule, RunsModule, TimersModule],
+      providers: [
+        { provide: EXTRA_HANDLERS, useValue: extra },
+        HandlerRegistry,
+        OpenAttempts,
+        ResultWriter,
+        Runner,
+        WorkerPresence,
+      ],
+      exports: [HandlerRegistry],
+    };
+  }
+}

@@ -1,0 +1,30 @@
+export {
+  define,
+  draftJob,
+  type JobDefinition,
+  type JobDraft,
+  type Timing,
+  timingOf,
+} from './draft';
+export { JobCatalogue, type JobReference } from './job-catalogue';
+export {
+  BulkJobsInput,
+  JobChanges,
+  JobInput,
+  JobLocator,
+  JobQuery,
+  RetryDto,
+  TriggerInput,
+} from './job-input.dto';
+export type { JobPolicy, JobRecord } from './job-record';
+export { JobRequests } from './job-requests';
+export { JobView, WrittenJobView } from './job-view.dto';
+export { JobViews } from './job-views';
+export { JobWriter, type Written } from './job-writer';
+export { Jobs } from './jobs';
+export { JobsModule } from './jobs.module';
+export { Planner } from './recurrence/planner';
+export { previewSchedule } from './preview';
+export { PreviewInput, PreviewView, ScheduleDto } from './schedule.dto';
+export { findJobs, type JobSelector } from './sql/find-jobs';
+export type { Outcome } from './sql/withdraw-runs';

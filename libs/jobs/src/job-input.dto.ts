@@ -1,0 +1,117 @@
+import {
+  BooleanField,
+  ChoiceField,
+  ChoiceListField,
+  DurationField,
+  IntegerField,
+  JsonField,
+  KeyField,
+  NameField,
+  NestedField,
+  NestedListField,
+  TextField,
+  TimeRangeQuery,
+} from '#api';
+import { JobKind, JobState } from '#database';
+import type { RetryPolicy } from '#runs';
+import { type JobPolicy, MISFIRE_RULES, OVERLAP_RULES } from './job-record';
+import { ScheduleDto } from './schedule.dto';
+
+export class RetryDto implements RetryPolicy {
+  @IntegerField({ min: 1, max: 1000, description: 'The first attempt counts; 3 by default.' })
+  attempts?: number;
+
+  @DurationField({ max: '365d', description: 'The first wait, which then doubles; 1s by default.' })
+  delay?: string;
+
+  @DurationField({ max: '365d', description: 'The longest wait; 1h by default.' })
+  maxDelay?: string;
+}
+
+/** What a job has whether it is being created or changed. Null puts a field back to its default. */
+export class JobFields {
+  @JsonField({ description: 'Any JSON up to 256 KiB. It reaches the handler unchanged.' })
+  payload?: unknown;
+
+  @NestedField(ScheduleDto, { example: { delay: '30m' }, description: 'None means now.' })
+  schedule?: ScheduleDto;
+
+  @BooleanField({ description: 'The same as `schedule.allowPast`.' })
+  allowPast?: boolean;
+
+  @TextField({ max: 2000, nullable: true })
+  description?: string | null;
+
+  @IntegerField({ min: -1000, max: 1000, description: 'Higher starts first; 0 by default.' })
+  priority?: number;
+
+  @NestedField(RetryDto, { nullable: true })
+  retry?: RetryDto | null;
+
+  @DurationField({ min: '1ms', nullable: true, description: 'Of one attempt; 15m by default.' })
+  timeout?: string | null;
+
+  @DurationField({ min: '1s', nullable: true, description: 'A one-shot any later is missed.' })
+  expiresAfter?: string | null;
+
+  @ChoiceField(MISFIRE_RULES, { nullable: true, description: '`once` by default.' })
+  misfire?: JobPolicy['misfire'] | null;
+
+  @ChoiceField(OVERLAP_RULES, { nullable: true, description: '`queue` by default.' })
+  overlap?: JobPolicy['overlap'] | null;
+}
+
+export class JobInput extends JobFields {
+  @NameField({ required: true, example: 'msgJobHandler' })
+  handler!: string;
+
+  @KeyField({ description: 'Your own name for the job, unique in its group.' })
+  key?: string;
+
+  @NameField({ description: '`default` by default. A group is created when it is first used.' })
+  group?: string;
+
+  @BooleanField({ description: 'False creates the job stopped.' })
+  start?: boolean;
+}
+
+export class JobChanges extends JobFields {
+  @NameField()
+  handler?: string;
+}
+
+export class BulkJobsInput {
+  @NestedListField(JobInput, { required: true, max: 1000 })
+  jobs!: JobInput[];
+}
+
+export class TriggerInput {
+  @JsonField({ description: "Takes the place of the job's payload for this run." })
+  payload?: unknown;
+}
+
+export class JobLocator {
+  @NameField({ description: 'The group of a job that is named by its key.' })
+  group?: string;
+}
+
+/** `from` and `to` apply to a one-shot's due time, and to a recurring job's next. */
+export class JobQuery extends TimeRangeQuery {
+  @TextField({ max: 200, description: "Text in the key, the description or the payload's values." })
+  search?: string;
+
+  @KeyField()
+  key?: string;
+
+  @NameField()
+  handler?: string;
+
+  @NameField()
+  group?: string;
+
+  @ChoiceListField(Object.values(JobState))
+  state?: JobState[];
+
+  @ChoiceListField(Object.values(JobKind))
+  kind?: JobKind[];
+}

@@ -1,0 +1,102 @@
+import { ConflictException, Injectable, PreconditionFailedException } from '@nestjs/common';
+import { type Scope, underField } from '#api';
+import { type GroupRef, Groups } from '#groups';
+import { parseExact } from '#json';
+import { PayloadRules } from '#runs';
+import { define, type JobDraft, payloadText, timingOf } from './draft';
+import { JobCatalogue, type JobReference } from './job-catalogue';
+import type { JobChanges, JobInput, TriggerInput } from './job-input.dto';
+import type { JobRecord } from './job-record';
+import type { DraftPath, JobWriter, Written } from './job-writer';
+import { Jobs } from './jobs';
+
+/** What callers of the API can do to jobs. */
+@Injectable()
+export class JobRequests {
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly catalogue: JobCatalogue,
+    private readonly groups: Groups,
+    private readonly rules: PayloadRules,
+  ) {}
+
+  /** All or nothing. */
+  async put(inputs: readonly JobInput[], scope: Scope, pathOf: DraftPath): Promise<Written[]> {
+    const context = this.jobs.scheduleContext();
+    return this.jobs.write(async (writer) => {
+      const groups = new Map<string | undefined, GroupRef>();
+      const drafts: JobDraft[] = [];
+      for (const [index, input] of inputs.entries()) {
+        const group = groups.get(input.group) ?? (await this.groups.forWriting(input.group, scope));
+        groups.set(input.group, group);
+        try {
+          await this.jobs.checkPayload(group, input.handler, input.payload);
+          drafts.push(this.jobs.draft(input, group, context));
+        } catch (error) {
+          throw underField(pathOf(index), error);
+        }
+      }
+      return writer.put(drafts, pathOf);
+    });
+  }
+
+  change(reference: JobReference, changes: JobChanges, version?: number): Promise<Written> {
+    return this.withJob(reference, async (job, writer) => {
+      assertUnowned(job);
+      if (version !== undefined && version !== job.version) {
+        throw new PreconditionFailedException(`If-Match: the job is at version ${job.version}`);
+      }
+      const input = { ...inputOf(job), ...changes };
+      if (changes.handler !== undefined || changes.payload !== undefined) {
+        await this.jobs.checkPayload(job.group, input.handler, input.payload);
+      }
+      // A new time without a zone is read in the zone that the job has.
+      const context = this.jobs.scheduleContext();
+      const defaultZone = job.timeZone ?? context.defaultZone;
+      return writer.revise(job, {
+        definition: define(input, job.group, this.rules),
+        timing: changes.schedule && timingOf(changes, { ...context, defaultZone }),
+      });
+    });
+  }
+
+  start(reference: JobReference): Promise<Written> {
+    return this.withJob(reference, (job, writer) => writer.start(job));
+  }
+
+  stop(reference: JobReference): Promise<Written> {
+    return this.withJob(reference, async (job, writer) => (await writer.stop([job]))[0] as Written);
+  }
+
+  remove(reference: JobReference): Promise<Written> {
+    return this.withJob(reference, async (job, writer) => {
+      assertUnowned(job);
+      return (await writer.remove([job]))[0] as Written;
+    });
+  }
+
+  /** Gives the id of the new run. */
+  trigger(reference: JobReference, { payload }: TriggerInput): Promise<string> {
+    return this.withJob(reference, async (job, writer) => {
+      if (payload === undefined) return writer.trigger(job);
+      await this.jobs.checkPayload(job.group, job.handler, payload);
+      return writer.trigger(job, payloadText(payload));
+    });
+  }
+
+  private withJob<T>(
+    reference: JobReference,
+    act: (job: JobRecord, writer: JobWriter) => Promise<T>,
+  ): Promise<T> {
+    return this.jobs.write(async (writer) => act(await this.catalogue.lock(reference), writer));
+  }
+}
+
+function inputOf({ handler, key, payload, description, priority, policy }: JobRecord): JobInput {
+  const fields = { handler, key: key ?? undefined, description, priority };
+  return { ...fields, ...policy, payload: parseExact(payload) };
+}
+
+function assertUnowned({ id, owner }: JobRecord): void {
+  if (owner !== null) throw new ConflictException(`Job ${id} belongs to ${owner}; change that`);
+}

@@ -1,0 +1,139 @@
+import { Injectable } from '@nestjs/common';
+import { Database, DatabaseClock, type RunOrigin, type RunState } from '#database';
+import { requestCancel } from '#runs';
+import { Timers, type WakeUp } from '#timers';
+import { scheduleOf } from '../draft';
+import { type JobRecord, MISFIRE_AFTER_MS } from '../job-record';
+import { type ExtraRun, insertExtraRuns, RETURNING_WAKE_UPS } from '../sql/insert-runs';
+import { JOB_RECORD } from '../sql/job-columns';
+import { type JobUpdate, updateJobs } from '../sql/update-jobs';
+import { type Plan, planOccurrences } from './plan-occurrences';
+import { recordMissed } from './record-missed';
+
+const BATCH_SIZE = 200;
+const MISFIRED = `It was not claimed within ${MISFIRE_AFTER_MS / 1000} s of its time`;
+const OVERLAPPED = 'An earlier run of its job was still running';
+
+const DUE_FOR_PLANNING = `
+  FROM tminus.jobs job WHERE plan_at <= tminus.from_ms($1::float8) ORDER BY plan_at`;
+const PEEK = `SELECT true ${DUE_FOR_PLANNING} LIMIT 1`;
+const LOCK_JOBS = `
+  SELECT ${JOB_RECORD} ${DUE_FOR_PLANNING} LIMIT ${BATCH_SIZE} FOR NO KEY UPDATE OF job SKIP LOCKED`;
+
+const OPEN_RUNS = `
+  SELECT id::text, job_id::text AS "jobId", state, origin, attempt, expires_at IS NULL AS "isExcused",
+    tminus.to_ms(due_at) AS "dueAt", tminus.to_ms(started_at) AS "startedAt"
+  FROM tminus.runs WHERE job_id = ANY ($1::bigint[]) AND finished_at IS NULL
+  ORDER BY due_at`;
+
+const EXCUSE = `
+  UPDATE tminus.runs SET expires_at = NULL WHERE id = ANY ($1::bigint[]) ${RETURNING_WAKE_UPS}`;
+
+interface OpenRun {
+  id: string;
+  jobId: string;
+  state: RunState;
+  origin: RunOrigin;
+  attempt: number;
+  isExcused: boolean;
+  dueAt: number;
+  startedAt: number | null;
+}
+
+/** Keeps the next occurrence of every recurring job in the runs table, and applies its rules. */
+@Injectable()
+export class Planner {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: DatabaseClock,
+    private readonly timers: Timers,
+  ) {}
+
+  async runOnce(): Promise<void> {
+    const now = this.clock.now();
+    let mayHaveMore = true;
+    while (mayHaveMore && (await this.database.firing.query(PEEK, [now])).length > 0) {
+      mayHaveMore = await this.database.transaction(() => this.planBatch(now));
+    }
+  }
+
+  private async planBatch(dueBy: number): Promise<boolean> {
+    const jobs = await this.database.query<JobRecord>(LOCK_JOBS, [dueBy]);
+    const openRuns = await this.database.query<OpenRun>(OPEN_RUNS, [jobs.map(({ id }) => id)]);
+    const updates: JobUpdate[] = [];
+    for (const job of jobs) {
+      const runs = openRuns.filter(({ jobId }) => jobId === job.id);
+      updates.push(await this.planJob(job, runs));
+    }
+    this.timers.arm(await updateJobs(this.database, updates));
+    return jobs.length > 0;
+  }
+
+  private async planJob(job: JobRecord, runs: OpenRun[]): Promise<JobUpdate> {
+    const now = this.clock.now();
+    const schedule = scheduleOf(job);
+    const next = (after: number): number | undefined => schedule.next(after);
+    if (job.dueAt !== null && job.dueAt > now && !runs.some(({ id }) => id === job.runId)) {
+      // The coming occurrence was cancelled, so the one after it is next.
+      const dueAt = next(job.dueAt) ?? null;
+      return { after: { ...job, dueAt, runId: null, planAt: now }, arms: dueAt !== null };
+    }
+
+    const decide = (open: OpenRun[]): Plan =>
+      planOccurrences({
+        now,
+        next,
+        policy: job.policy,
+        cursor: job.dueAt,
+        waiting: open
+          .filter((run) => run.origin === 'recurring' && run.attempt === 0 && run.dueAt <= now)
+          .map(({ id, dueAt, isExcused }) => ({ runId: id, dueAt, isExcused })),
+        runningSince: open.find(({ state }) => state === 'running')?.startedAt ?? undefined,
+      });
+    let plan = decide(runs);
+    if (plan.misfired.length > 0 || plan.overlapped.length > 0) {
+      // Claims step over locked runs, so runs are locked only when some are about to be dropped.
+      const locked = `${OPEN_RUNS} FOR NO KEY UPDATE`;
+      plan = decide(await this.database.query<OpenRun>(locked, [[job.id]]));
+    }
+
+    await recordMissed(this.database, {
+      jobId: job.id,
+      occurrences: plan.misfired,
+      reason: MISFIRED,
+      next,
+    });
+    await recordMissed(this.database, {
+      jobId: job.id,
+      occurrences: plan.overlapped,
+      reason: OVERLAPPED,
+      next,
+    });
+    await this.keep(job, plan, runs);
+    if (plan.replacesRunning) {
+      const running = runs.filter(({ state }) => state === 'running').map(({ id }) => id);
+      await requestCancel(this.database, running, 'The next occurrence replaced it');
+    }
+
+    const after = { ...job, dueAt: plan.cursor, planAt: plan.planAt };
+    const isOver = plan.cursor === null && runs.length === 0 && plan.kept.length === 0;
+    if (isOver) return { after: { ...after, state: 'finished', planAt: null, finishedAt: now } };
+    return { after, arms: plan.arms };
+  }
+
+  private async keep(job: JobRecord, { kept }: Plan, runs: OpenRun[]): Promise<void> {
+    const fresh = kept
+      .filter(({ runId }) => runId === undefined)
+      .map(({ dueAt, isExcused }): ExtraRun => {
+        const expiresAt = isExcused ? undefined : dueAt + MISFIRE_AFTER_MS;
+        return { jobId: job.id, origin: 'recurring', dueAt, expiresAt };
+      });
+    this.timers.arm(await insertExtraRuns(this.database, fresh));
+
+    const newlyExcused = runs.filter(
+      (run) => !run.isExcused && kept.some(({ runId, isExcused }) => isExcused && runId === run.id),
+    );
+    if (newlyExcused.length === 0) return;
+    this.timers.arm(await this.database.query<WakeUp>(EXCUSE, [newlyExcused.map(({ id }) => id)]));
+  }
+}

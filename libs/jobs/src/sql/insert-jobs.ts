@@ -1,0 +1,53 @@
+import type { Sql } from '#database';
+import type { WakeUp } from '#timers';
+import type { JobRecord } from '../job-record';
+import { needsRun, type NewJob } from '../transitions';
+import { insertCurrentRuns, LANE, NEW_RUN_ID } from './insert-runs';
+import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES } from './job-columns';
+
+/**
+ * Ids are drawn in the order given. Rows go in by key, so that two requests with the same keys wait
+ * for each other in one direction only.
+ */
+const INSERT = `
+  WITH given AS (
+    SELECT *, nextval('tminus.jobs_id_seq') AS id, CASE WHEN arms THEN ${NEW_RUN_ID} END AS run_id
+    FROM json_to_recordset($1::json) AS given (index integer, arms boolean, ${GIVEN_FIELDS})
+  ), inserted AS (
+    INSERT INTO tminus.jobs (id, run_id, ${COLUMN_NAMES})
+    SELECT id, run_id, ${GIVEN_VALUES} FROM given ORDER BY key COLLATE "C", "groupId", index
+    ON CONFLICT (key, group_id) WHERE key IS NOT NULL DO NOTHING
+    RETURNING *
+  ), runs AS (
+    ${insertCurrentRuns('inserted')}
+  )
+  SELECT given.index, job.id::text, job.run_id::text AS "runId", ${LANE} AS lane
+  FROM given JOIN inserted job USING (id)
+  JOIN tminus.groups job_group ON job_group.id = job.group_id`;
+
+interface Row {
+  index: number;
+  id: string;
+  runId: string | null;
+  lane: string;
+}
+
+export interface Inserted {
+  /** By position in the request. A job whose key is taken has no entry. */
+  jobs: Map<number, JobRecord>;
+  wakeUps: WakeUp[];
+}
+
+/** Stores jobs and their first runs in one statement. */
+export async function insertJobs(sql: Sql, jobs: ReadonlyMap<number, NewJob>): Promise<Inserted> {
+  const inserted: Inserted = { jobs: new Map(), wakeUps: [] };
+  if (jobs.size === 0) return inserted;
+
+  const given = Array.from(jobs, ([index, job]) => ({ index, arms: needsRun(job), ...job }));
+  for (const { index, id, runId, lane } of await sql.query<Row>(INSERT, [JSON.stringify(given)])) {
+    const job = { ...(jobs.get(index) as NewJob), id, runId };
+    inserted.jobs.set(index, job);
+    if (runId !== null && job.dueAt !== null) inserted.wakeUps.push({ lane, at: job.dueAt });
+  }
+  return inserted;
+}

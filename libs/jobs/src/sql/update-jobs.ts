@@ -1,0 +1,36 @@
+import type { Sql } from '#database';
+import type { WakeUp } from '#timers';
+import type { JobRecord } from '../job-record';
+import { insertCurrentRuns, NEW_RUN_ID } from './insert-runs';
+import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES } from './job-columns';
+
+/** An occurrence that already has a run, because it was claimed a moment ago, does not get another. */
+const UPDATE = `
+  WITH updated AS (
+    UPDATE tminus.jobs job
+    SET (run_id, ${COLUMN_NAMES}) =
+      (CASE WHEN given.arms THEN ${NEW_RUN_ID} ELSE given."runId" END, ${GIVEN_VALUES})
+    FROM json_to_recordset($1::json) AS given (id bigint, "runId" bigint, arms boolean, ${GIVEN_FIELDS})
+    WHERE job.id = given.id
+    RETURNING job.*, given.arms
+  ), armed AS (
+    SELECT * FROM updated WHERE arms
+  )
+  ${insertCurrentRuns('armed')}
+  ON CONFLICT DO NOTHING
+  RETURNING job_id::text AS "jobId", id::text AS "runId", lane, tminus.to_ms(available_at) AS at`;
+
+export interface JobUpdate {
+  after: JobRecord;
+  arms?: boolean;
+}
+
+/** Writes locked jobs, and makes a run for each one that is being armed. */
+export async function updateJobs(
+  sql: Sql,
+  updates: readonly JobUpdate[],
+): Promise<(WakeUp & { jobId: string; runId: string })[]> {
+  if (updates.length === 0) return [];
+  const given = updates.map(({ after, arms = false }) => ({ ...after, arms }));
+  return sql.query(UPDATE, [JSON.stringify(given)]);
+}

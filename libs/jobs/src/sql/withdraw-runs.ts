@@ -1,0 +1,44 @@
+import type { RunState, Sql } from '#database';
+import type { JobRecord } from '../job-record';
+
+/** What became of the occurrence that a stop, a removal or a move was meant to prevent. */
+export type Outcome = 'cancelled' | 'running' | 'alreadyRan';
+
+export interface Withdrawal {
+  job: JobRecord;
+  runs: 'all' | 'scheduled';
+  reason: string;
+}
+
+/**
+ * A run that is being claimed is waited for and then seen as running, so the answer is never
+ * "cancelled" for a run that starts.
+ */
+const WITHDRAW = `
+  UPDATE tminus.runs run SET
+    withdrawn = true,
+    reason = coalesce(run.reason, withdrawal.reason),
+    state = CASE run.state WHEN 'pending' THEN 'cancelled' ELSE run.state END,
+    finished_at = CASE run.state WHEN 'pending' THEN statement_timestamp() END
+  FROM json_to_recordset($1::json) AS withdrawal (id bigint, runs text, reason text)
+  WHERE run.job_id = withdrawal.id AND run.finished_at IS NULL
+    AND (withdrawal.runs = 'all' OR run.origin <> 'trigger')
+  RETURNING run.job_id::text AS "jobId", run.state::text`;
+
+/** Makes sure that the open runs of locked jobs get no further attempt. Gives outcomes by job id. */
+export async function withdrawRuns(
+  sql: Sql,
+  withdrawals: readonly Withdrawal[],
+): Promise<Map<string, Outcome>> {
+  const outcomes = new Map<string, Outcome>(
+    withdrawals.map(({ job }) => [job.id, job.finishedAt === null ? 'cancelled' : 'alreadyRan']),
+  );
+  if (withdrawals.length === 0) return outcomes;
+
+  const given = withdrawals.map(({ job, runs, reason }) => ({ id: job.id, runs, reason }));
+  const rows = await sql.query<{ jobId: string; state: RunState }>(WITHDRAW, [
+    JSON.stringify(given),
+  ]);
+  for (const { jobId, state } of rows) if (state === 'running') outcomes.set(jobId, 'running');
+  return outcomes;
+}

@@ -1,0 +1,155 @@
+/** What each call does to a job, as pure functions. `JobWriter` stores what they decide. */
+import { isDeepStrictEqual } from 'node:util';
+import { ConflictException } from '@nestjs/common';
+import { underField } from '#api';
+import { readDuration, readZone, shift, TimeZone } from '#schedule';
+import { type JobDefinition, type JobDraft, scheduleOf, type Timing } from './draft';
+import type { JobRecord } from './job-record';
+
+export interface Transition {
+  before: JobRecord;
+  /** The very same object as `before` if nothing changes. */
+  after: JobRecord;
+  /** Its open runs get no further attempt: all of them, or all but those triggered by hand. */
+  withdraws?: { runs: 'all' | 'scheduled'; reason: string };
+  /** The occurrence at `after.dueAt` needs a run. */
+  arms?: boolean;
+}
+
+export type NewJob = Omit<JobRecord, 'id'>;
+
+type DefinitionFields = Pick<JobRecord, Exclude<keyof JobDefinition, 'expiresAt'> | 'groupId'>;
+type ScheduleFields = Omit<
+  NewJob,
+  keyof DefinitionFields | 'key' | 'owner' | 'expiresAt' | 'version' | 'createdAt' | 'updatedAt'
+>;
+
+function definitionFields(definition: JobDefinition): DefinitionFields {
+  const { group, handler, payload, description, priority, policy, search, event } = definition;
+  return {
+    groupId: group.id,
+    group,
+    handler,
+    payload,
+    description,
+    priority,
+    policy,
+    search,
+    event,
+  };
+}
+
+/** The fields that say how the schedule was written, which may change while it stays the same. */
+function spelling({ input, schedule }: Timing): Pick<JobRecord, 'schedule' | 'timeZone'> {
+  return { schedule: input, timeZone: schedule.timeZone };
+}
+
+function scheduleFields(timing: Timing, isActive: boolean, now: number): ScheduleFields {
+  const { schedule, readAt } = timing;
+  if (schedule.objection) throw underField('schedule', schedule.objection);
+  const isPlanned = isActive && schedule.kind === 'recurring';
+  const next = isPlanned ? (schedule.next(now) ?? null) : null;
+  return {
+    ...spelling(timing),
+    state: isActive ? 'active' : 'stopped',
+    kind: schedule.kind,
+    scheduleIdentity: schedule.identity,
+    cron: schedule.cron,
+    cronTimeZone: schedule.cronTimeZone,
+    scheduledAt: readAt,
+    dueAt: schedule.kind === 'once' ? schedule.dueAt : next,
+    planAt: isPlanned ? (next ?? now) : null,
+    runId: null,
+    finishedAt: null,
+  };
+}
+
+function expiryOf(
+  { kind, dueAt, timeZone }: Pick<JobRecord, 'kind' | 'dueAt' | 'timeZone'>,
+  { expiresAt, policy }: JobDefinition,
+): number | null {
+  if (kind !== 'once' || dueAt === null) return null;
+  if (expiresAt !== undefined || policy?.expiresAfter === undefined) return expiresAt ?? null;
+  const zone = timeZone === null ? TimeZone.utc : readZone(timeZone);
+  return shift(dueAt, readDuration(policy.expiresAfter), zone);
+}
+
+export function needsRun({ state, dueAt }: NewJob): boolean {
+  return state === 'active' && dueAt !== null;
+}
+
+function changed(before: JobRecord, changes: Partial<JobRecord>, now: number): JobRecord {
+  const after = { ...before, ...changes };
+  if (isDeepStrictEqual(before, after)) return before;
+  return { ...after, version: before.version + 1, updatedAt: now };
+}
+
+export function create({ key, owner, definition, timing, start }: JobDraft, now: number): NewJob {
+  const scheduled = scheduleFields(timing, start, now);
+  return {
+    key,
+    owner,
+    ...definitionFields(definition),
+    ...scheduled,
+    expiresAt: expiryOf(scheduled, definition),
+    version: 1,
+    createdAt: now,
+    updatedAt: now,
+  };
+}
+
+export interface Revision {
+  definition: JobDefinition;
+  /** Absent to keep the schedule. */
+  timing?: Timing;
+  /** False keeps a finished job from being armed by a new schedule. */
+  start?: boolean;
+}
+
+/** Only a changed schedule re-arms a job, and a stopped job stays stopped. */
+export function revise(before: JobRecord, revision: Revision, now: number): Transition {
+  const { definition, timing, start = true } = revision;
+  const moves = timing !== undefined && timing.schedule.identity !== before.scheduleIdentity;
+  const isActive = before.state === 'active' || (before.state === 'finished' && start);
+  const scheduled = moves ? scheduleFields(timing, isActive, now) : respelled(before, timing);
+  const expiresAt = expiryOf({ ...before, ...scheduled }, definition);
+
+  const after = changed(before, { ...definitionFields(definition), ...scheduled, expiresAt }, now);
+  if (!moves) return { before, after };
+  const withdraws = { runs: 'scheduled' as const, reason: 'The job was moved' };
+  return { before, after, withdraws, arms: needsRun(after) };
+}
+
+function respelled(job: JobRecord, timing: Timing | undefined): Partial<JobRecord> {
+  if (!timing) return {};
+  // A delay that is read again gives a later instant, and a cron to match; neither applies.
+  const isSameInstant = timing.schedule.kind === 'once' && timing.schedule.dueAt === job.dueAt;
+  const { cron, cronTimeZone } = isSameInstant ? timing.schedule : job;
+  return { ...spelling(timing), cron, cronTimeZone };
+}
+
+export function stop(before: JobRecord, now: number): Transition {
+  const after =
+    before.state === 'active' ? changed(before, { state: 'stopped', planAt: null }, now) : before;
+  return { before, after, withdraws: { runs: 'all', reason: 'The job was stopped' } };
+}
+
+/** A one-shot keeps its instant, and runs at once if that has passed. */
+export function start(before: JobRecord, now: number): Transition {
+  if (before.state === 'active') return { before, after: before };
+  if (before.state === 'finished') {
+    throw new ConflictException('The job has finished; trigger it, or give it a new schedule');
+  }
+  if (before.finishedAt !== null) {
+    // Its occurrence was under way when it was stopped, and has ended since.
+    return { before, after: changed(before, { state: 'finished' }, now) };
+  }
+  if (before.kind !== 'recurring') {
+    const after = changed(before, { state: 'active' }, now);
+    return { before, after, arms: needsRun(after) };
+  }
+  const next = scheduleOf(before).next(now);
+  if (next === undefined) throw new ConflictException("The job's cron has no future time");
+  const after = changed(before, { state: 'active', dueAt: next, planAt: next }, now);
+  return { before, after, arms: true };
+}

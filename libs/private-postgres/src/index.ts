@@ -1,0 +1,1 @@
+export { PrivatePostgres } from './private-postgres';

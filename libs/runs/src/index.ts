@@ -1,0 +1,16 @@
+export { LeaseReaper } from './lease-reaper';
+export { type Claim, Leases } from './leases';
+export { type PayloadRule, PayloadRules } from './payload-rules';
+export { type Failure, type RetryPolicy, retryDelayMs, type RunPolicy } from './policy';
+export { RunControls } from './run-controls';
+export { RunExpiry } from './run-expiry';
+export { RunHistory } from './run-history';
+export { RunLogWriter } from './run-log-writer';
+export { LogLineView, RunQuery, RunView, Waiting } from './run.dto';
+export { RunsModule } from './runs.module';
+export type { ClaimedRun } from './sql/claim-due-runs';
+export { endPendingRuns } from './sql/end-pending-runs';
+export type { AttemptEnd, EndedAttempt } from './sql/finish-attempts';
+export { CANCEL_TOPIC, requestCancel } from './sql/request-cancel';
+export { noWorker } from './waiting';
+export { type Presence, WorkerDirectory, WORKERS_TOPIC } from './worker-directory';

@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import { Settings } from '#settings';
+import { Leases } from './leases';
+import type { AttemptEnd } from './sql/finish-attempts';
+
+const BATCH_SIZE = 1000;
+const MAX_LOST_LEASES = 5;
+/** A longer silence between two passes means that the database, or this process, was away. */
+const LONGEST_GAP_MS = 5000;
+
+const FIND_EXPIRED = `
+  SELECT id::text, job_id::text AS "jobId", lease_token AS token, lost_leases AS "lostLeases", worker
+  FROM tminus.runs
+  WHERE state = 'running' AND lease_expires_at < statement_timestamp()
+  ORDER BY lease_expires_at
+  LIMIT ${BATCH_SIZE}`;
+
+interface ExpiredLease {
+  id: string;
+  jobId: string;
+  token: string;
+  lostLeases: number;
+  worker: string;
+}
+
+/** Takes runs back from workers that have stopped renewing their leases. */
+@Injectable()
+export class LeaseReaper {
+  private lastContact = -Infinity;
+  private inContactSince = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly leases: Leases,
+    private readonly settings: Settings,
+  ) {}
+
+  /**
+   * An outage stops healthy workers from renewing too. So after one, and after a start, they get a
+   * full lease period in which to renew or to write their results.
+   */
+  async runOnce(): Promise<void> {
+    const expired = await this.findExpired();
+    const now = performance.now();
+    if (now - this.lastContact > LONGEST_GAP_MS) this.inContactSince = now;
+    this.lastContact = now;
+
+    if (expired.length === 0 || now - this.inContactSince < this.settings.leaseMs) return;
+    await this.leases.finish(expired.map(lose));
+  }
+
+  private async findExpired(): Promise<ExpiredLease[]> {
+    try {
+      return await this.database.firing.query<ExpiredLease>(FIND_EXPIRED);
+    } catch (error) {
+      this.lastContact = -Infinity;
+      throw error;
+    }
+  }
+}
+
+function lose({ id, jobId, token, lostLeases, worker }: ExpiredLease): AttemptEnd {
+  const givesUp = lostLeases + 1 >= MAX_LOST_LEASES;
+  const silence = `The worker ${worker} stopped renewing its lease`;
+  return {
+    id,
+    jobId,
+    token,
+    outcome: 'lost',
+    error: givesUp
+      ? `${silence}; after ${MAX_LOST_LEASES} lost leases the run is given up`
+      : silence,
+    retryInMs: givesUp ? undefined : 0,
+  };
+}

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type { Sql } from '#database';
+import type { RunPolicy } from '../policy';
+
+export interface ClaimedRun {
+  id: string;
+  jobId: string;
+  groupId: number;
+  key: string | null;
+  handler: string;
+  /** JSON text. */
+  payload: string;
+  /** JSON text. */
+  event: string | null;
+  policy: RunPolicy | null;
+  exclusive: boolean;
+  dueAt: number;
+  attempt: number;
+  failures: number;
+  token: string;
+  leaseExpiresAt: number;
+}
+
+export interface ClaimRequest {
+  lane: string;
+  limit: number;
+  worker: string;
+  leaseMs: number;
+  groupIds?: readonly number[] | null;
+}
+
+/**
+ * `statement_timestamp()` bounds the index scan, which `clock_timestamp()` could not. An exclusive
+ * run waits for a run of its job that is running or ahead of it in line, so that two claims at the
+ * same moment cannot each take one.
+ */
+const CLAIM = `
+  UPDATE tminus.runs SET
+    state = 'running',
+    attempt = attempt + 1,
+    worker = $3,
+    lease_token = $4,
+    lease_expires_at = statement_timestamp() + $5 * interval '1 ms',
+    started_at = statement_timestamp(),
+    expires_at = CASE origin WHEN 'once' THEN expires_at END
+  WHERE id = ANY (ARRAY(
+    SELECT due.id FROM tminus.pending_priorities($1) priorities, LATERAL (
+      SELECT run.id FROM tminus.runs run
+      WHERE run.state = 'pending' AND run.lane = $1 AND run.priority = priorities.priority
+        AND run.available_at <= statement_timestamp()
+        AND (run.expires_at IS NULL OR run.expires_at > statement_timestamp())
+        AND ($6::integer[] IS NULL OR run.group_id = ANY ($6))
+        AND (NOT run.exclusive OR NOT EXISTS (
+          SELECT FROM tminus.runs other
+          WHERE other.job_id = run.job_id AND other.finished_at IS NULL
+            AND (other.state = 'running' OR (
+              (other.available_at, other.id) < (run.available_at, run.id)
+              AND (other.expires_at IS NULL OR other.expires_at > statement_timestamp())
+            ))
+        ))
+      ORDER BY run.available_at
+      LIMIT $2
+      FOR NO KEY UPDATE SKIP LOCKED
+    ) due
+    LIMIT $2
+  ))
+  RETURNING id::text, job_id::text AS "jobId", group_id AS "groupId", key, handler, payload, event,
+    policy, exclusive, priority, tminus.to_ms(due_at) AS "dueAt", attempt, failures,
+    lease_token AS token, tminus.to_ms(lease_expires_at) AS "leaseExpiresAt"`;
+
+/** Leases up to `limit` due runs of one lane: highest priority first, then earliest first. */
+export async function claimDueRuns(sql: Sql, request: ClaimRequest): Promise<ClaimedRun[]> {
+  const { lane, limit, worker, leaseMs, groupIds = null } = request;
+  const values = [lane, limit, worker, randomUUID(), leaseMs, groupIds];
+  const runs = await sql.query<ClaimedRun & { priority: number }>(CLAIM, values);
+  return runs.sort((a, b) => b.priority - a.priority || a.dueAt - b.dueAt);
+}

@@ -1,0 +1,90 @@
+import type { AttemptOutcome, RunState, Sql } from '#database';
+import { storable } from '#json';
+
+export interface AttemptEnd {
+  id: string;
+  jobId: string;
+  token: string;
+  outcome: AttemptOutcome;
+  /** JSON text. */
+  result?: string;
+  error?: string;
+  /** When to try again. Without it, an attempt that did not succeed ends the run. */
+  retryInMs?: number;
+}
+
+export interface EndedAttempt {
+  id: string;
+  state: RunState;
+  lane: string;
+  availableAt: number;
+}
+
+const MAX_ERROR_LENGTH = 16_000;
+
+/**
+ * The token is the only guard: it is set exactly while a run is running, and a take-over clears it.
+ * The jobs are locked before the runs, as every transition of a job does. A run that was withdrawn
+ * and then cancelled does not use up its job's occurrence, because starting the job brings it back.
+ */
+const FINISH = `
+  WITH locked_jobs AS (
+    SELECT FROM tminus.jobs WHERE id = ANY ($2::bigint[]) ORDER BY id FOR NO KEY UPDATE
+  ), ended AS (
+    UPDATE tminus.runs run SET
+      (state, finished_at, available_at, reason) = (
+        SELECT next.state,
+          CASE WHEN next.state <> 'pending' THEN statement_timestamp() END,
+          CASE WHEN next.state = 'pending' AND ending.retry_in > 0
+            THEN statement_timestamp() + ending.retry_in * interval '1 ms'
+            ELSE run.available_at END,
+          CASE WHEN next.state = 'cancelled' THEN run.reason END
+        FROM (
+          SELECT CASE
+            WHEN ending.outcome = 'succeeded' THEN 'succeeded'
+            WHEN run.cancel_requested THEN 'cancelled'
+            WHEN ending.retry_in IS NULL THEN 'failed'
+            WHEN run.withdrawn THEN 'cancelled'
+            ELSE 'pending'
+          END::tminus.run_state AS state
+        ) next
+      ),
+      failures = run.failures + (ending.outcome IN ('failed', 'timedOut'))::integer,
+      lost_leases = run.lost_leases + (ending.outcome = 'lost')::integer,
+      result = ending.result,
+      error = ending.error,
+      lease_token = NULL,
+      lease_expires_at = NULL
+    FROM unnest($1::bigint[], $3::uuid[], $4::tminus.attempt_outcome[], $5::text[], $6::text[], $7::float8[])
+      AS ending (id, token, outcome, result, error, retry_in)
+    WHERE run.id = ending.id AND run.lease_token = ending.token
+      AND (ending.outcome <> 'lost' OR run.lease_expires_at < statement_timestamp())
+      AND (SELECT count(*) FROM locked_jobs) >= 0
+    RETURNING run.id, run.job_id, run.origin, run.state, run.lane, run.available_at, run.attempt,
+      run.worker, run.started_at, run.cancel_requested, ending.outcome, ending.error
+  ), recorded AS (
+    INSERT INTO tminus.attempts (run_id, number, worker, outcome, error, started_at, finished_at)
+    SELECT id, attempt, worker, outcome, error, started_at, statement_timestamp()
+    FROM ended WHERE outcome <> 'succeeded'
+  ), finished_jobs AS (
+    UPDATE tminus.jobs job SET
+      state = CASE job.state WHEN 'active' THEN 'finished' ELSE job.state END,
+      finished_at = statement_timestamp()
+    FROM ended
+    WHERE job.id = ended.job_id AND job.run_id = ended.id AND ended.origin = 'once'
+      AND (ended.state IN ('succeeded', 'failed') OR ended.cancel_requested)
+  )
+  SELECT id::text, state::text, lane, tminus.to_ms(available_at) AS "availableAt" FROM ended`;
+
+/** Records how attempts ended, and gives those whose lease was still held. */
+export function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<EndedAttempt[]> {
+  return sql.query(FINISH, [
+    ends.map(({ id }) => id),
+    ends.map(({ jobId }) => jobId),
+    ends.map(({ token }) => token),
+    ends.map(({ outcome }) => outcome),
+    ends.map(({ result }) => result ?? null),
+    ends.map(({ error }) => (error === undefined ? null : storable(error, MAX_ERROR_LENGTH))),
+    ends.map(({ retryInMs }) => retryInMs ?? null),
+  ]);
+}

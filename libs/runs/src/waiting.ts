@@ -1,0 +1,34 @@
+import type { Run } from '#database';
+import type { Waiting } from './run.dto';
+
+export interface Circumstances {
+  now: number;
+  servedLanes: ReadonlySet<string>;
+  /** The jobs that have a run that is running. */
+  busyJobs: ReadonlySet<bigint>;
+}
+
+export function noWorker(lane: string, servedLanes: ReadonlySet<string>): Waiting | null {
+  if (servedLanes.has(lane)) return null;
+  const detail = lane.startsWith('@')
+    ? 'No executor of its group is alive'
+    : `No live worker serves the handler "${lane}"`;
+  return { code: 'noWorker', detail };
+}
+
+/** Why a pending run has not started, or null if it is simply not due. */
+export function whyWaiting(
+  run: Run,
+  { now, servedLanes, busyJobs }: Circumstances,
+): Waiting | null {
+  const unserved = noWorker(run.lane, servedLanes);
+  if (unserved) return unserved;
+  if (run.availableAt.getTime() > now) {
+    if (run.attempt === 0) return null;
+    const next = run.availableAt.toISOString();
+    return { code: 'backOff', detail: `Attempt ${run.attempt} failed; the next is at ${next}` };
+  }
+  return run.exclusive && busyJobs.has(run.jobId)
+    ? { code: 'overlap', detail: 'Another run of its job is still running' }
+    : { code: 'busy', detail: 'It is due, and waits for a worker to have a free slot' };
+}

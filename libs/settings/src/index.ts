@@ -1,0 +1,2 @@
+export type { Environment } from './environment';
+export { Settings } from './settings';

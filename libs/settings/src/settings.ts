@@ -1,0 +1,50 @@
+import { resolve } from 'node:path';
+import { durationMs, readZone } from '#schedule';
+import { duration, type Environment, integer, oneOf, read, type Reader, url } from './environment';
+
+/** Every setting, read and checked once. docs/settings.md describes them. */
+export class Settings {
+  readonly databaseUrl: string | undefined;
+  readonly redisUrl: string | undefined;
+  readonly host: string;
+  readonly port: number;
+  readonly dataDir: string;
+  readonly timeZone: string | undefined;
+  readonly logLevel: 'debug' | 'info' | 'warn' | 'error';
+
+  readonly apiKey: string | undefined;
+
+  readonly concurrency: number;
+  readonly leaseMs: number;
+  readonly shutdownGraceMs: number;
+  readonly timerHorizonMs: number;
+  /** Zero turns the sweep off. */
+  readonly sweepIntervalMs: number;
+
+  readonly jobRetentionMs: number;
+  readonly runRetentionMs: number;
+
+  constructor(environment: Environment) {
+    const get = <T>(name: string, reader: Reader<T>): T | undefined =>
+      read(environment, name, reader);
+
+    this.databaseUrl = get('DATABASE_URL', url('postgresql', 'postgres'));
+    this.redisUrl = get('REDIS_URL', url('redis', 'rediss'));
+    this.host = get('TMINUS_HOST', String) ?? '127.0.0.1';
+    this.port = get('TMINUS_PORT', integer(0, 65_535)) ?? 8080;
+    this.dataDir = resolve(get('TMINUS_DATA_DIR', String) ?? '.tminus');
+    this.timeZone = get('TMINUS_TIME_ZONE', (name) => readZone(name).name);
+    this.logLevel = get('TMINUS_LOG_LEVEL', oneOf('debug', 'info', 'warn', 'error')) ?? 'info';
+
+    this.apiKey = get('TMINUS_API_KEY', String);
+
+    this.concurrency = get('TMINUS_CONCURRENCY', integer(1, 10_000)) ?? 100;
+    this.leaseMs = get('TMINUS_LEASE', duration('1s', '1h')) ?? 30_000;
+    this.shutdownGraceMs = get('TMINUS_SHUTDOWN_GRACE', duration('0s', '24h')) ?? 20_000;
+    this.timerHorizonMs = get('TMINUS_TIMER_HORIZON', duration('5s', '24h')) ?? durationMs('5m');
+    this.sweepIntervalMs = get('TMINUS_SWEEP_INTERVAL', duration('0s', '1m')) ?? 1000;
+
+    this.jobRetentionMs = get('TMINUS_JOB_RETENTION', durationMs) ?? durationMs('24h');
+    this.runRetentionMs = get('TMINUS_RUN_RETENTION', durationMs) ?? durationMs('30d');
+  }
+}

@@ -1,0 +1,6 @@
+export { TimerLoader } from './timer-loader';
+export { TimerQueue } from './timer-queue';
+export { armOnCommit, Timers } from './timers';
+export { TimersModule } from './timers.module';
+export type { WakeUp } from './wake-up';
+export { type Sleeper, WakeUps } from './wake-ups';

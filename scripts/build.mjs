@@ -1,0 +1,29 @@
+// Generates the Prisma client if the schema has changed, and compiles what else has.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { changedSince, root } from './project.mjs';
+
+const require = createRequire(import.meta.url);
+
+function runNode(script, args, env = {}) {
+  const options = { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } };
+  try {
+    execFileSync(process.execPath, [require.resolve(script), ...args], options);
+  } catch {
+    process.exit(1);
+  }
+}
+
+if (changedSince('libs/database/src/generated/client.ts', ['prisma'])) {
+  runNode('prisma/build/index.js', ['generate', '--schema', 'prisma', '--no-hints'], {
+    // Generating never runs the schema engine, yet the CLI downloads it unless this names a file.
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+    CHECKPOINT_DISABLE: '1',
+  });
+}
+runNode('typescript/bin/tsc', []);
+
+const command = join(root, 'dist/apps/cli/src/main.js');
+chmodSync(command, statSync(command).mode | 0o111);

@@ -1,0 +1,52 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { root } from './project.mjs';
+
+const isRoot = process.getuid?.() === 0;
+/** PostgreSQL does not run as root, so root's copy must be where another account can read it. */
+const condaPrefix = isRoot ? '/opt/tminus-tools' : join(root, '.tools');
+
+export function findProgram(name) {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), join(condaPrefix, 'bin')];
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
+
+export function run(command, args) {
+  console.log(`tminus setup: ${command} ${args.join(' ')}`);
+  const { status } = spawnSync(command, args, { cwd: root, stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function installWithApt(name) {
+  const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
+  for (const args of [
+    ['update'],
+    ['install', '--yes', '--no-install-recommends', ...name.split(' ')],
+  ]) {
+    if (isRoot) run('env', [...apt, ...args]);
+    else run('sudo', ['env', ...apt, ...args]);
+  }
+}
+
+/** Uses the first package manager that works here, and asks for a password only if none other does. */
+export function install(title, { apt, brew, conda }) {
+  console.log(`tminus setup: ${title} is not installed`);
+  const hasApt = findProgram('apt-get');
+  const condaProgram = conda && ['micromamba', 'mamba', 'conda'].find(findProgram);
+
+  if (hasApt && isRoot) {
+    installWithApt(apt);
+  } else if (findProgram('brew')) {
+    run('brew', ['install', ...brew.split(' ')]);
+  } else if (condaProgram) {
+    const verb = existsSync(condaPrefix) ? 'install' : 'create';
+    const source = ['--override-channels', '--channel', 'conda-forge'];
+    run(condaProgram, [verb, '--yes', '--quiet', '--prefix', condaPrefix, ...source, conda]);
+  } else if (hasApt && findProgram('sudo')) {
+    installWithApt(apt);
+  } else {
+    console.error(`tminus setup: found none of apt, Homebrew and conda; please install ${title}`);
+    process.exit(1);
+  }
+}

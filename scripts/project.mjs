@@ -1,0 +1,17 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+function lastChange(path) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
+  return Math.max(0, ...readdirSync(path).map((name) => lastChange(join(path, name))));
+}
+
+/** Whether `product` is missing, or older than any file in `sources`. Paths start at the root. */
+export function changedSince(product, sources) {
+  const made = lastChange(join(root, product));
+  return sources.some((source) => lastChange(join(root, source)) > made);
+}

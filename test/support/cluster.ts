@@ -1,0 +1,112 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Api } from './api';
+import { createDatabase, query } from './database';
+import { Program } from './program';
+import { TestRedis } from './redis';
+
+export const COMMAND = resolve('dist/apps/cli/src/main.js');
+export const HANDLERS = resolve('test/support/handlers.cjs');
+export const API_KEY = 'test-key-for-a-loopback-server';
+
+type Environment = Record<string, string | undefined>;
+
+export interface ClusterOptions {
+  redis?: boolean;
+  env?: Environment;
+}
+
+/** Real tminus processes, from the build, on a database of their own. */
+export class Cluster {
+  readonly folder = mkdtempSync(join(tmpdir(), 'tminus-cluster-'));
+  /** The API of the admin that was started last. */
+  api: Api;
+  databaseUrl: string;
+  redis: TestRedis | undefined;
+  private env: Environment;
+  private readonly programs: Program[] = [];
+  private readonly recordFile = join(this.folder, 'record.jsonl');
+
+  async open({ redis = false, env = {} }: ClusterOptions = {}): Promise<this> {
+    writeFileSync(this.recordFile, '');
+    this.databaseUrl = await createDatabase();
+    this.redis = redis ? await TestRedis.start() : undefined;
+    this.env = {
+      PATH: process.env.PATH,
+      // Nothing may depend on the host's zone, so it gets an odd one.
+      TZ: 'America/St_Johns',
+      DATABASE_URL: this.databaseUrl,
+      REDIS_URL: this.redis?.url,
+      TMINUS_PORT: '0',
+      TMINUS_API_KEY: API_KEY,
+      TMINUS_DATA_DIR: join(this.folder, 'data'),
+      TEST_RECORD_FILE: this.recordFile,
+      ...env,
+    };
+    return this;
+  }
+
+  /** Runs the tminus command, without waiting for anything. */
+  spawn(args: string[], env: Environment = {}): Program {
+    const program = new Program(process.execPath, [COMMAND, ...args], {
+      env: { ...this.env, ...env },
+    });
+    this.programs.push(program);
+    return program;
+  }
+
+  up(env: Environment = {}, handlers = HANDLERS) {
+    return this.listening(this.spawn(['up', '--handlers', handlers], env));
+  }
+
+  admin(env: Environment = {}) {
+    return this.listening(this.spawn(['admin'], env));
+  }
+
+  async worker(env: Environment = {}, handlers = HANDLERS): Promise<Program> {
+    const program = this.spawn(['worker', '--handlers', handlers], env);
+    await program.waitFor(/Worker \S+ serves/);
+    return program;
+  }
+
+  sql(text: string, values?: unknown[]) {
+    return query(this.databaseUrl, text, values);
+  }
+
+  /** What the test handlers have recorded, of one job or of all. */
+  recorded(job?: { id: string }, event = 'start') {
+    return readFileSync(this.recordFile, 'utf8')
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line))
+      .filter((entry) => entry.event === event && (!job || entry.jobId === job.id));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
+    await this.redis?.kill();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private async listening(program: Program) {
+    const [, url] = await program.waitFor(/listening on (http\S+)/);
+    this.api = new Api(url, API_KEY);
+    return Object.assign(program, { api: this.api });
+  }
+}
+
+/** A cluster for the tests of one `describe` or file. It has no process until a test starts one. */
+export function useCluster(options: ClusterOptions = {}): Cluster {
+  const cluster = new Cluster();
+  beforeAll(() => cluster.open(options));
+  afterAll(() => cluster.close());
+  return cluster;
+}
+
+/** Like `useCluster`, with `tminus up` running. */
+export function useTminus(options: ClusterOptions = {}): Cluster {
+  const cluster = useCluster(options);
+  beforeAll(() => cluster.up());
+  return cluster;
+}

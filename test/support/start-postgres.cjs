@@ -1,0 +1,24 @@
+// One real PostgreSQL for the whole test run, made the way `tminus up` makes its own.
+const { mkdtempSync } = require('node:fs');
+const { tmpdir } = require('node:os');
+const { join } = require('node:path');
+const { Client } = require('pg');
+const { PrivatePostgres } = require('../../dist/libs/private-postgres/src');
+
+module.exports = async function startPostgres() {
+  const folder = mkdtempSync(join(tmpdir(), 'tminus-test-'));
+  const first = await PrivatePostgres.open(folder);
+  const client = new Client(first.url);
+  await client.connect();
+  // No test cuts the power, and several clusters of tminus processes share this server.
+  await client.query('ALTER SYSTEM SET fsync = off');
+  await client.query('ALTER SYSTEM SET max_connections = 500');
+  // Nothing may depend on the database's zone, so it gets an odd one.
+  await client.query("ALTER SYSTEM SET timezone = 'Pacific/Chatham'");
+  await client.end();
+  await first.close();
+
+  const postgres = await PrivatePostgres.open(folder);
+  globalThis.testPostgres = { postgres, folder };
+  process.env.TEST_POSTGRES_URL = postgres.url;
+};
