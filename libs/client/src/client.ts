@@ -1,0 +1,25 @@
+import { JobsResource } from './resources/jobs';
+import { RunsResource } from './resources/runs';
+import { SchedulesResource } from './resources/schedules';
+import { type Call, type ClientOptions, type Method, Transport } from './transport';
+
+/** The REST API, with one property for each area. It holds no connection, so it needs no closing. */
+export class TminusClient {
+  readonly jobs: JobsResource;
+  readonly runs: RunsResource;
+  readonly schedules: SchedulesResource;
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    const transport = new Transport(options);
+    this.transport = transport;
+    this.jobs = new JobsResource(transport);
+    this.runs = new RunsResource(transport);
+    this.schedules = new SchedulesResource(transport);
+  }
+
+  /** Calls any route by its path under `/api/v1`, such as `/jobs`. */
+  request<T>(method: Method, path: string, call?: Call): Promise<T> {
+    return this.transport.request(method, path, call);
+  }
+}

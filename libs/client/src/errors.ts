@@ -1,0 +1,41 @@
+/** An RFC 9457 problem document. */
+export interface Problem {
+  status: number;
+  title: string;
+  detail: string;
+  /** The path of the field that was refused, such as `schedule.at`. */
+  field?: string;
+}
+
+/** The server answered, and the answer was a refusal or a failure. */
+export class TminusError extends Error implements Problem {
+  override readonly name = 'TminusError';
+  readonly status: number;
+  readonly title: string;
+  readonly detail: string;
+  readonly field: string | undefined;
+
+  constructor({ status, title, detail, field }: Problem) {
+    super(detail);
+    this.status = status;
+    this.title = title;
+    this.detail = detail;
+    this.field = field;
+  }
+}
+
+/** No answer arrived, so a write may or may not have been made. */
+export class TminusConnectionError extends Error {
+  override readonly name = 'TminusConnectionError';
+
+  constructor(origin: string, cause: unknown) {
+    super(`No answer from ${origin}: ${innermostMessage(cause)}`, { cause });
+  }
+}
+
+/** Node's fetch says only "fetch failed", and keeps the reason in a chain of causes. */
+function innermostMessage(error: unknown): string {
+  const { cause, errors, message } = error as Partial<AggregateError>;
+  const inner: unknown = cause ?? errors?.[0];
+  return inner ? innermostMessage(inner) : (message ?? String(error));
+}

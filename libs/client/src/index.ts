@@ -1,0 +1,9 @@
+// This library also runs in browsers. From the server's libraries it may import types only.
+export type { Page } from '#api';
+export { TminusClient } from './client';
+export { type Problem, TminusConnectionError, TminusError } from './errors';
+export type * from './resources/jobs';
+export type * from './resources/runs';
+export type * from './resources/schedules';
+export type { Call, ClientOptions, Method } from './transport';
+export type { CallOptions, Input, Query, WriteOptions } from './types';
