@@ -54,7 +54,8 @@ export class JobCatalogue {
     );
   }
 
-  private async conditionFor(query: JobQuery, scope: Scope): Promise<Prisma.Sql> {
+  /** What a row of the jobs table, under the alias `job`, must satisfy. Paging is no part of it. */
+  async conditionFor(query: JobQuery, scope: Scope): Promise<Prisma.Sql> {
     const { key, handler, state, kind } = query;
     const groupIds = await this.groups.narrow(scope, query.group);
     const { from, to } = readTimeRange(query, this.settings.timeZone);

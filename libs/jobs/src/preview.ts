@@ -13,6 +13,6 @@ export function previewSchedule(input: PreviewInput, context: ScheduleContext): 
     next: nextTimes(schedule, now, input.count ?? 5).map((time) => isoTime(time)),
     cron: schedule.cron,
     cronTimeZone: schedule.cronTimeZone,
-    description: schedule.describe(),
+    description: schedule.describe(input.language),
   };
 }

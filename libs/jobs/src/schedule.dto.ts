@@ -1,5 +1,6 @@
 import {
   BooleanField,
+  ChoiceField,
   DurationField,
   InstantField,
   IntegerField,
@@ -7,7 +8,7 @@ import {
   TextField,
   ViewField,
 } from '#api';
-import type { ScheduleInput } from '#schedule';
+import { type Language, LANGUAGES, type ScheduleInput } from '#schedule';
 
 /** Exactly one of `at`, `startTime`, `delay`, `cron`, `every` and `manual`. */
 export class ScheduleDto implements ScheduleInput {
@@ -51,6 +52,9 @@ export class PreviewInput {
 
   @IntegerField({ min: 1, max: 1000, description: '5 by default.' })
   count?: number;
+
+  @ChoiceField(LANGUAGES, { description: 'Of the description; `en` by default.' })
+  language?: Language;
 }
 
 export class PreviewView {

@@ -53,6 +53,7 @@ export class RunHistory {
       id: { lt: query.cursor === undefined ? undefined : BigInt(query.cursor) },
       jobId: query.jobId === undefined ? undefined : BigInt(query.jobId),
       state: { in: query.state },
+      key: query.key,
       handler: query.handler,
       dueAt: { gte: from, lt: to },
     };

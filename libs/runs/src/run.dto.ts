@@ -1,4 +1,4 @@
-import { ChoiceListField, IdField, NameField, TimeRangeQuery, ViewField } from '#api';
+import { ChoiceListField, IdField, KeyField, NameField, TimeRangeQuery, ViewField } from '#api';
 import { AttemptOutcome, RunOrigin, RunState } from '#database';
 
 const WAITING_CODES = ['noWorker', 'backOff', 'overlap', 'busy'] as const;
@@ -6,6 +6,9 @@ const WAITING_CODES = ['noWorker', 'backOff', 'overlap', 'busy'] as const;
 export class RunQuery extends TimeRangeQuery {
   @IdField()
   jobId?: string;
+
+  @KeyField({ description: "The key of the run's job, which may be gone by now." })
+  key?: string;
 
   @ChoiceListField(Object.values(RunState))
   state?: RunState[];

@@ -1,6 +1,7 @@
 import { DateTime, Duration as IsoDuration } from 'luxon';
 import { ScheduleError } from './schedule-error';
 import { tidy } from './tidy';
+import { type Language, WORDS } from './words';
 import { DAY_MS, type TimeZone } from './zone';
 
 /** Months and days follow the calendar, so their length depends on when and where they start. */
@@ -89,8 +90,8 @@ export function shift(instant: number, duration: Duration, zone: TimeZone, times
   return zone.firstInstantAt(wall.toMillis()) + ms * times;
 }
 
-export function describeDuration({ months, days, ms }: Duration): string {
+export function describeDuration({ months, days, ms }: Duration, language: Language): string {
   const clock = IsoDuration.fromMillis(ms).shiftTo('hours', 'minutes', 'seconds', 'milliseconds');
-  const parts = IsoDuration.fromObject({ months, days, ...clock.toObject() }, { locale: 'en' });
-  return parts.removeZeros().toHuman() || '0 seconds';
+  const parts = IsoDuration.fromObject({ months, days, ...clock.toObject() }, { locale: language });
+  return parts.removeZeros().toHuman() || WORDS[language].noTime;
 }

@@ -3,6 +3,7 @@ import { describeDuration, type Duration, readDuration, shift } from './duration
 import { assertInRange, type Instant, readInstant } from './instant';
 import type { Schedule, ScheduleInput } from './schedule';
 import { inField, ScheduleError } from './schedule-error';
+import { type Language, WORDS } from './words';
 import { DAY_MS, TimeZone } from './zone';
 
 export interface Reading {
@@ -20,7 +21,7 @@ export function oneShot(due: Instant, zone: TimeZone | undefined): Schedule & { 
     timeZone: zone?.name ?? null,
     ...yearBoundCron(dueAt, shownIn),
     next: (after) => (dueAt > after ? dueAt : undefined),
-    describe: () => `Once, on ${describeInstant(dueAt, shownIn)}`,
+    describe: (language = 'en') => describeOnce(dueAt, shownIn, language),
   };
 }
 
@@ -49,7 +50,8 @@ export function readStartTime(
   return {
     ...schedule,
     objection: tooOld('startTime', epochMs, input, reading),
-    describe: () => `${schedule.describe()}, ${describeDuration(offset)} ${side} the start`,
+    describe: (language = 'en') =>
+      WORDS[language][side](schedule.describe(language), describeDuration(offset, language)),
   };
 }
 
@@ -74,8 +76,9 @@ function tooOld(
   );
 }
 
-function describeInstant(instant: number, zone: TimeZone): string {
+function describeOnce(instant: number, zone: TimeZone, language: Language): string {
+  const words = WORDS[language];
   const wall = new Date(zone.wallTimeAt(instant));
-  const date = wall.toLocaleDateString('en-GB', { dateStyle: 'full', timeZone: 'UTC' });
-  return `${date} at ${wall.toISOString().slice(11, 19)} (${zone.name})`;
+  const date = wall.toLocaleDateString(words.locale, { dateStyle: 'full', timeZone: 'UTC' });
+  return words.inZone(words.once(date, wall.toISOString().slice(11, 19)), zone.name);
 }

@@ -3,6 +3,7 @@ import { approximateMs, describeDuration, readDuration, shift } from './duration
 import { delayed, oneShot, readAt, type Reading, readStartTime } from './one-shot';
 import type { Schedule, ScheduleInput } from './schedule';
 import { inField, ScheduleError } from './schedule-error';
+import { WORDS } from './words';
 import { DAY_MS, readZone, requireZone, TimeZone } from './zone';
 
 const KINDS = ['at', 'startTime', 'delay', 'cron', 'every', 'manual'] as const;
@@ -60,7 +61,7 @@ function readCron(text: string, reading: Reading): Schedule {
     cronTimeZone: zone.name,
     objection,
     next: (after) => cron.next(after, zone),
-    describe: () => `${cron.describe()} (${zone.name})`,
+    describe: (language = 'en') => WORDS[language].inZone(cron.describe(language), zone.name),
   };
 }
 
@@ -82,7 +83,7 @@ function readEvery(text: string, { now, zone }: Reading): Schedule {
       while (shift(now, period, calendar, count) <= after) count++;
       return shift(now, period, calendar, count);
     },
-    describe: () => `Every ${describeDuration(period)}`,
+    describe: (language = 'en') => WORDS[language].every(describeDuration(period, language)),
   };
 }
 
@@ -94,6 +95,6 @@ function manual({ zone }: Reading): Schedule {
     cron: null,
     cronTimeZone: null,
     next: () => undefined,
-    describe: () => 'Only when triggered',
+    describe: (language = 'en') => WORDS[language].manual,
   };
 }

@@ -1,4 +1,5 @@
 import type { ScheduleError } from './schedule-error';
+import type { Language } from './words';
 
 /** A schedule as a user writes it. */
 export interface ScheduleInput {
@@ -30,7 +31,7 @@ interface ScheduleFacts {
   objection?: ScheduleError;
   /** The first time strictly after `after`. */
   next(after: number): number | undefined;
-  describe(): string;
+  describe(language?: Language): string;
 }
 
 export type Schedule = ScheduleFacts &

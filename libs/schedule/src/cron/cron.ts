@@ -1,7 +1,9 @@
 import cronstrue from 'cronstrue';
+import 'cronstrue/locales/zh_CN';
 import { LAST_YEAR } from '../instant';
 import { ScheduleError } from '../schedule-error';
 import { tidy } from '../tidy';
+import { type Language, WORDS } from '../words';
 import { DAY_MS, type TimeZone, type WallTime } from '../zone';
 import { type CronPattern, nextWallTime } from './pattern';
 import { readQuartz } from './quartz';
@@ -53,7 +55,7 @@ export class Cron {
     return this.nextByNearbyOffsets(found - DAY_MS / 2, zone);
   }
 
-  describe(): string {
+  describe(language: Language = 'en'): string {
     // cronstrue knows no step without a start, no L-nW, and no lone L (Saturday) as a weekday.
     const text = this.expression
       .replace(/(?<=^|[ ,])\//g, '*/')
@@ -62,8 +64,9 @@ export class Cron {
     const words = cronstrue.toString(text, {
       dayOfWeekStartIndexZero: !this.isQuartz,
       use24HourTimeFormat: true,
+      locale: WORDS[language].cronLocale,
     });
-    return /L-\d+W/.test(this.expression) ? `${words}, on the nearest weekday` : words;
+    return /L-\d+W/.test(this.expression) ? WORDS[language].onNearestWeekday(words) : words;
   }
 
   private nextByNearbyOffsets(after: number, zone: TimeZone): number | undefined {

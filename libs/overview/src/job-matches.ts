@@ -1,0 +1,81 @@
+import { ConflictException, Injectable } from '@nestjs/common';
+import type { Scope } from '#api';
+import { Database, Prisma } from '#database';
+import { JobCatalogue, type JobQuery, type JobRecord, Jobs, type JobWriter } from '#jobs';
+import type { Action, MatchCount, MatchesInput, MatchesResult } from './job-matches.dto';
+
+/** Acts on locked jobs, and gives those that it was done to. */
+type Act = (jobs: JobRecord[], writer: JobWriter) => Promise<JobRecord[]>;
+
+const ACTS: Record<Action, Act> = {
+  async start(jobs, writer) {
+    const started = [];
+    for (const job of jobs.filter(({ state }) => state === 'stopped')) {
+      try {
+        started.push((await writer.start(job)).job);
+      } catch (error) {
+        if (!(error instanceof ConflictException)) throw error;
+      }
+    }
+    return started;
+  },
+
+  async stop(jobs, writer) {
+    await writer.stop(jobs);
+    return jobs.filter(({ state }) => state === 'active');
+  },
+
+  async trigger(jobs, writer) {
+    for (const job of jobs) await writer.trigger(job);
+    return jobs;
+  },
+
+  async remove(jobs, writer) {
+    const unowned = jobs.filter(({ owner }) => owner === null);
+    await writer.remove(unowned);
+    return unowned;
+  },
+};
+
+/** Does one thing to all the jobs that a search finds, a page at a time so that no lock is held long. */
+@Injectable()
+export class JobMatches {
+  constructor(
+    private readonly database: Database,
+    private readonly catalogue: JobCatalogue,
+    private readonly jobs: Jobs,
+  ) {}
+
+  async count(filter: JobQuery, scope: Scope): Promise<MatchCount> {
+    const { text, values } = Prisma.sql`
+      SELECT count(*)::integer, (max(job.id) + 1)::text AS cursor
+      FROM tminus.jobs job WHERE ${await this.catalogue.conditionFor(filter, scope)}`;
+    const [counted] = await this.database.query<MatchCount>(text, values);
+    return counted as MatchCount;
+  }
+
+  async apply({ action, filter }: MatchesInput, scope: Scope): Promise<MatchesResult> {
+    const { items, nextCursor } = await this.catalogue.list(filter, scope);
+    return this.jobs.write(async (writer) => {
+      const locked = await writer.lock({ ids: items.map(({ id }) => id) });
+      const matching = await this.stillMatching(locked, filter, scope);
+      const done = await ACTS[action](matching, writer);
+      return { done: done.map(({ id }) => id), skipped: items.length - done.length, nextCursor };
+    });
+  }
+
+  /** A job may have changed between the search and the lock, as when a finished one is re-armed. */
+  private async stillMatching(
+    jobs: JobRecord[],
+    filter: JobQuery,
+    scope: Scope,
+  ): Promise<JobRecord[]> {
+    const { text, values } = Prisma.sql`
+      SELECT job.id::text FROM tminus.jobs job
+      WHERE job.id = ANY (${jobs.map(({ id }) => id)}::bigint[])
+        AND ${await this.catalogue.conditionFor(filter, scope)}`;
+    const rows = await this.database.query<{ id: string }>(text, values);
+    const ids = new Set(rows.map(({ id }) => id));
+    return jobs.filter(({ id }) => ids.has(id));
+  }
+}
