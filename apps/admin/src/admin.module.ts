@@ -2,10 +2,13 @@ import { Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
 import { AccessModule } from '#access';
 import { CleanerScheduleModule } from '#cleaner';
+import { GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { OverviewModule } from '#overview';
 import { RunsModule } from '#runs';
 import { TimersModule } from '#timers';
+import { ExecutorsController } from './controllers/executors.controller';
+import { GroupsController } from './controllers/groups.controller';
 import { HealthController } from './controllers/health.controller';
 import { JobController } from './controllers/job.controller';
 import { JobMatchesController } from './controllers/job-matches.controller';
@@ -20,6 +23,7 @@ import { Housekeeping } from './housekeeping';
     ScheduleModule.forRoot(),
     AccessModule,
     CleanerScheduleModule,
+    GroupsModule,
     JobsModule,
     OverviewModule,
     RunsModule,
@@ -31,6 +35,8 @@ import { Housekeeping } from './housekeeping';
     JobMatchesController,
     SchedulesController,
     RunsController,
+    GroupsController,
+    ExecutorsController,
     OverviewController,
     HealthController,
   ],

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
-import { Planner } from '#jobs';
+import { ChildJobs, Planner } from '#jobs';
 import { LeaseReaper, RunExpiry } from '#runs';
 import { Routine } from '#runtime';
 import { TimerLoader } from '#timers';
@@ -8,13 +8,14 @@ import { TimerLoader } from '#timers';
 /** The admin's background duties. Each is safe to run on every admin at once. */
 @Injectable()
 export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly routines: Record<'plan' | 'load' | 'reap' | 'expire', Routine>;
+  private readonly routines: Record<'plan' | 'load' | 'reap' | 'expire' | 'children', Routine>;
 
   constructor(
     planner: Planner,
     private readonly loader: TimerLoader,
     reaper: LeaseReaper,
     expiry: RunExpiry,
+    children: ChildJobs,
   ) {
     const routineOf = (duty: { runOnce(): Promise<void> }): Routine =>
       new Routine(duty.constructor.name, () => duty.runOnce());
@@ -23,6 +24,7 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
       load: routineOf(loader),
       reap: routineOf(reaper),
       expire: routineOf(expiry),
+      children: routineOf(children),
     };
   }
 
@@ -54,5 +56,10 @@ export class Housekeeping implements OnApplicationBootstrap, OnModuleDestroy {
   @Interval(1000)
   expire(): Promise<void> {
     return this.routines.expire.tick();
+  }
+
+  @Interval(500)
+  triggerChildren(): Promise<void> {
+    return this.routines.children.tick();
   }
 }

@@ -28,6 +28,10 @@ export function isInputClass(type: Type): boolean {
   return rulesOf(type.prototype as object).size > 0;
 }
 
+export function fieldNamesOf(type: Type): string[] {
+  return [...rulesOf(type.prototype as object).keys()];
+}
+
 /** Checks plain data against an input class, and gives an instance of it or throws the first fault. */
 export function readInput<T extends object>(type: Type<T>, plain: unknown): T {
   if (!isObject(plain) || isLosslessNumber(plain)) throw new InputError('', 'must be an object');

@@ -1,5 +1,10 @@
 import { Module } from '@nestjs/common';
+import { TimersModule } from '#timers';
+import { ExecutorDirectory } from './executor-directory';
+import { GroupAdministration } from './group-administration';
 import { Groups } from './groups';
 
-@Module({ providers: [Groups], exports: [Groups] })
+const providers = [ExecutorDirectory, GroupAdministration, Groups];
+
+@Module({ imports: [TimersModule], providers, exports: providers })
 export class GroupsModule {}

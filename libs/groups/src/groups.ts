@@ -1,6 +1,6 @@
 import { ForbiddenException, Injectable } from '@nestjs/common';
 import type { Scope } from '#api';
-import { Database } from '#database';
+import { Database, type Group } from '#database';
 import { DEFAULT_GROUP, ensureGroup, findGroup, type GroupRef } from './ensure-group';
 
 @Injectable()
@@ -27,6 +27,14 @@ export class Groups {
     if (name === undefined) return scope;
     const group = await this.find(name, scope);
     return group ? [group.id] : [];
+  }
+
+  /** In the order of their numbers. */
+  list(scope: Scope): Promise<Group[]> {
+    return this.database.prisma.group.findMany({
+      where: scope === null ? {} : { id: { in: [...scope] } },
+      orderBy: { number: 'asc' },
+    });
   }
 
   async namesOf(ids: readonly number[]): Promise<Map<number, string>> {

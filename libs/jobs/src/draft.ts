@@ -1,4 +1,4 @@
-import { InputError } from '#api';
+import { InputError, isId } from '#api';
 import type { GroupRef } from '#groups';
 import { stringifyJson } from '#json';
 import type { PayloadRules } from '#runs';
@@ -50,8 +50,13 @@ export function payloadText(payload: unknown): string {
 }
 
 /** Goes through JSON, so that it compares equal to the same policy read from the database. */
-function policyOf({ retry, timeout, expiresAfter, misfire, overlap }: JobFields): JobPolicy | null {
-  const rules = Object.entries({ retry, timeout, expiresAfter, misfire, overlap });
+function policyOf(fields: JobFields): JobPolicy | null {
+  const { retry, timeout, expiresAfter, misfire, overlap, route } = fields;
+  if (fields.children?.some((id) => !isId(id))) {
+    throw new InputError('children', 'must be ids of jobs, which are all digits');
+  }
+  const children = fields.children?.length ? [...new Set(fields.children)] : undefined;
+  const rules = Object.entries({ retry, timeout, expiresAfter, misfire, overlap, route, children });
   const given = rules.filter(([, rule]) => rule !== undefined && rule !== null);
   if (given.length === 0) return null;
   return JSON.parse(JSON.stringify(Object.fromEntries(given))) as JobPolicy;

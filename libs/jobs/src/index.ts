@@ -1,8 +1,10 @@
+export { ChildJobs } from './child-jobs';
 export {
   define,
   draftJob,
   type JobDefinition,
   type JobDraft,
+  payloadText,
   type Timing,
   timingOf,
 } from './draft';

@@ -36,6 +36,12 @@ export class JobCatalogue {
     return this.one(reference, lockJobs);
   }
 
+  /** Those of the jobs that exist. */
+  async among(ids: readonly string[], scope: Scope): Promise<JobRecord[]> {
+    const jobs = await findJobs(this.database, { ids });
+    return jobs.filter(({ groupId }) => scope === null || scope.includes(groupId));
+  }
+
   /** Newest first. */
   async list(query: JobQuery, scope: Scope): Promise<Page<JobRecord>> {
     const matches = await this.conditionFor(query, scope);

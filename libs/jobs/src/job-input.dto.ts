@@ -10,10 +10,11 @@ import {
   NestedField,
   NestedListField,
   TextField,
+  TextListField,
   TimeRangeQuery,
 } from '#api';
 import { JobKind, JobState } from '#database';
-import type { RetryPolicy } from '#runs';
+import { type RetryPolicy, type Route, ROUTES } from '#runs';
 import { type JobPolicy, MISFIRE_RULES, OVERLAP_RULES } from './job-record';
 import { ScheduleDto } from './schedule.dto';
 
@@ -59,6 +60,17 @@ export class JobFields {
 
   @ChoiceField(OVERLAP_RULES, { nullable: true, description: '`queue` by default.' })
   overlap?: JobPolicy['overlap'] | null;
+
+  @ChoiceField(ROUTES, { nullable: true, description: 'Among executors; `round` by default.' })
+  route?: Route | null;
+
+  @TextListField({
+    max: 18,
+    maxItems: 100,
+    nullable: true,
+    description: 'The ids of the jobs to trigger after each run that succeeds.',
+  })
+  children?: string[] | null;
 }
 
 export class JobInput extends JobFields {

@@ -1,5 +1,5 @@
 import { ConflictException, Injectable, PreconditionFailedException } from '@nestjs/common';
-import { type Scope, underField } from '#api';
+import { InputError, type Scope, underField } from '#api';
 import { type GroupRef, Groups } from '#groups';
 import { parseExact } from '#json';
 import { PayloadRules } from '#runs';
@@ -32,6 +32,7 @@ export class JobRequests {
         try {
           await this.jobs.checkPayload(group, input.handler, input.payload);
           drafts.push(this.jobs.draft(input, group, context));
+          if (input.children) await this.checkChildren(input.children, scope);
         } catch (error) {
           throw underField(pathOf(index), error);
         }
@@ -50,11 +51,14 @@ export class JobRequests {
       if (changes.handler !== undefined || changes.payload !== undefined) {
         await this.jobs.checkPayload(job.group, input.handler, input.payload);
       }
+      const definition = define(input, job.group, this.rules);
+      const added = changes.children?.filter((id) => !job.policy?.children?.includes(id));
+      if (added) await this.checkChildren(added, reference.scope);
       // A new time without a zone is read in the zone that the job has.
       const context = this.jobs.scheduleContext();
       const defaultZone = job.timeZone ?? context.defaultZone;
       return writer.revise(job, {
-        definition: define(input, job.group, this.rules),
+        definition,
         timing: changes.schedule && timingOf(changes, { ...context, defaultZone }),
       });
     });
@@ -82,6 +86,13 @@ export class JobRequests {
       await this.jobs.checkPayload(job.group, job.handler, payload);
       return writer.trigger(job, payloadText(payload));
     });
+  }
+
+  /** Naming a job as a child is a way to trigger it, so it must be within the caller's scope. */
+  private async checkChildren(ids: readonly string[], scope: Scope): Promise<void> {
+    const found = await this.catalogue.among(ids, scope);
+    const missing = ids.find((id) => !found.some((job) => job.id === id));
+    if (missing !== undefined) throw new InputError('children', `there is no job ${missing}`);
   }
 
   private withJob<T>(

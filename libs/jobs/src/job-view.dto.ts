@@ -1,6 +1,6 @@
 import { ViewField } from '#api';
 import { JobKind, JobState } from '#database';
-import { Waiting } from '#runs';
+import { type Route, ROUTES, Waiting } from '#runs';
 import { RetryDto } from './job-input.dto';
 import { type JobPolicy, MISFIRE_RULES, OVERLAP_RULES } from './job-record';
 import { ScheduleDto } from './schedule.dto';
@@ -72,6 +72,12 @@ export class JobView implements JobPolicy {
 
   @ViewField({ enum: OVERLAP_RULES, required: false })
   overlap?: JobPolicy['overlap'];
+
+  @ViewField({ enum: ROUTES, required: false })
+  route?: Route;
+
+  @ViewField({ type: [String], required: false })
+  children?: string[];
 
   @ViewField('text?', 'The event or article that the job belongs to.')
   owner!: string | null;

@@ -4,6 +4,7 @@ import type { Sql } from '#database';
 import type { WakeUp } from '#timers';
 import type { JobDraft } from './draft';
 import type { JobRecord } from './job-record';
+import { assertNoCycle } from './sql/assert-no-cycle';
 import { type JobSelector, lockJobs } from './sql/find-jobs';
 import { insertJobs } from './sql/insert-jobs';
 import { insertExtraRuns } from './sql/insert-runs';
@@ -158,6 +159,10 @@ export class JobWriter {
     );
     const changes = transitions.filter(({ before, after }) => before !== after);
     const armed = await updateJobs(this.sql, changes);
+    for (const { before, after } of changes) {
+      const isNew = (id: string): boolean => !before.policy?.children?.includes(id);
+      if (after.policy?.children?.some(isNew)) await assertNoCycle(this.sql, after.id);
+    }
     const withOpenRuns = changes.filter(({ withdraws }) => withdraws?.runs !== 'all');
     const refreshed = await refreshRuns(
       this.sql,

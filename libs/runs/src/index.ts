@@ -1,7 +1,14 @@
 export { LeaseReaper } from './lease-reaper';
 export { type Claim, Leases } from './leases';
 export { type PayloadRule, PayloadRules } from './payload-rules';
-export { type Failure, type RetryPolicy, retryDelayMs, type RunPolicy } from './policy';
+export {
+  type Failure,
+  type RetryPolicy,
+  retryDelayMs,
+  type Route,
+  ROUTES,
+  type RunPolicy,
+} from './policy';
 export { RunControls } from './run-controls';
 export { RunExpiry } from './run-expiry';
 export { RunHistory } from './run-history';

@@ -7,10 +7,29 @@ export interface RetryPolicy {
   maxDelay?: string;
 }
 
+export const ROUTES = [
+  'first',
+  'last',
+  'round',
+  'random',
+  'consistentHash',
+  'leastFrequentlyUsed',
+  'leastRecentlyUsed',
+  'failover',
+  'busyover',
+  'broadcast',
+] as const;
+
+export type Route = (typeof ROUTES)[number];
+
 /** The rules of a job that its runs carry. What it leaves out, the handler or tminus decides. */
 export interface RunPolicy {
   retry?: RetryPolicy;
   timeout?: string;
+  /** Which of its group's executors gets a run. */
+  route?: Route;
+  /** The ids of the jobs that a success triggers. A run drops them once it has triggered them. */
+  children?: string[];
 }
 
 export interface Failure {

@@ -1,0 +1,152 @@
+import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
+import { InputError } from '#api';
+import { Database, DatabaseClock, type Group, Notifications } from '#database';
+import { Timers, type WakeUp } from '#timers';
+import { readAddress } from './address';
+import { DEFAULT_GROUP, ensureGroup } from './ensure-group';
+import type { GroupInput } from './group.dto';
+import { lockGroups } from './lock-groups';
+import { EXECUTORS_TOPIC } from './topics';
+
+/** A running run moves too, so that its retry goes to the new destination. */
+const MOVE_RUNS = `
+  WITH moved AS (
+    UPDATE tminus.runs SET lane = tminus.lane_of($2::tminus.destination, group_id, handler)
+    WHERE group_id = $1::integer AND finished_at IS NULL
+    RETURNING lane, available_at
+  )
+  SELECT DISTINCT lane, tminus.to_ms(available_at) AS at FROM moved`;
+
+const IS_IN_USE = `
+  SELECT true WHERE EXISTS (SELECT FROM tminus.jobs WHERE group_id = $1::integer)
+    OR EXISTS (SELECT FROM tminus.runs WHERE group_id = $1::integer AND finished_at IS NULL)`;
+
+const RENUMBER = `
+  UPDATE tminus.groups SET number = next.number
+  FROM nextval('tminus.groups_id_seq') next (number)
+  WHERE id = $1::integer AND NOT EXISTS (SELECT FROM tminus.groups WHERE number = next.number)
+  RETURNING true`;
+
+export function appNameOf({ appName, name }: Group): string {
+  return appName ?? name;
+}
+
+/** Creates, changes and removes groups. */
+@Injectable()
+export class GroupAdministration {
+  private readonly redirectListeners: ((group: Group) => Promise<void>)[] = [];
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: DatabaseClock,
+    private readonly timers: Timers,
+  ) {}
+
+  /** `listener` takes part in the transaction that changes a group's destination. */
+  onRedirect(listener: (group: Group) => Promise<void>): void {
+    this.redirectListeners.push(listener);
+  }
+
+  /** Does `work` in a transaction during which nobody else makes a run or changes a group. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return this.database.transaction(async () => {
+      await lockGroups(this.database);
+      await Notifications.send(this.database, EXECUTORS_TOPIC, [null]);
+      return work();
+    });
+  }
+
+  put(name: string, input: GroupInput): Promise<{ group: Group; isNew: boolean }> {
+    const { number, title, appName } = input;
+    const addresses = input.addresses && [
+      ...new Set(input.addresses.map((address) => readAddress('addresses', address))),
+    ];
+    return this.exclusively(async () => {
+      const { group: table } = this.database.prisma;
+      const before = await table.findUnique({ where: { name } });
+      const { id } = await ensureGroup(this.database, name);
+      const implied = addresses?.length && !before?.isPinned ? 'executors' : undefined;
+      const destination = input.destination ?? implied;
+      if (id === DEFAULT_GROUP.id && destination === 'executors') {
+        throw new InputError('destination', `the group "${name}" always goes to workers`);
+      }
+      if (number !== undefined) await this.makeRoom(number, id);
+
+      const isPinned = input.destination && true;
+      const updatedAt = new Date(this.clock.now());
+      const group = await table.update({
+        where: { id },
+        data: { number, title, appName, addresses, destination, isPinned, updatedAt },
+      });
+      if (before && before.destination !== group.destination) await this.redirect(group);
+      return { group, isNew: !before };
+    });
+  }
+
+  remove(name: string): Promise<Group> {
+    return this.exclusively(async () => {
+      const group = await this.database.prisma.group.findUnique({ where: { name } });
+      if (!group) throw new NotFoundException(`There is no group "${name}"`);
+      if (group.id === DEFAULT_GROUP.id) {
+        throw new ConflictException(`The group "${name}" cannot be removed`);
+      }
+      if ((await this.database.query(IS_IN_USE, [group.id])).length > 0) {
+        throw new ConflictException(`The group "${name}" still has jobs or open runs`);
+      }
+      return this.database.prisma.group.delete({ where: { name } });
+    });
+  }
+
+  /** Gives the group some number that no other has. Must be called within `exclusively`. */
+  async renumber({ id }: Group): Promise<void> {
+    while ((await this.database.query(RENUMBER, [id])).length === 0);
+  }
+
+  withAppName(appName: string): Promise<Group[]> {
+    return this.database.prisma.group.findMany({
+      where: { OR: [{ appName }, { appName: null, name: appName }] },
+      orderBy: { id: 'asc' },
+    });
+  }
+
+  /** A name for a new group of this app. Several groups may share an app name, but not a name. */
+  async freeName(appName: string): Promise<string> {
+    for (let count = 1; ; count++) {
+      const name = count === 1 ? appName : `${appName}-${count}`;
+      if ((await this.database.prisma.group.count({ where: { name } })) === 0) return name;
+    }
+  }
+
+  /** An executor has registered: its groups go to executors, unless an admin chose otherwise. */
+  async openToExecutors(appName: string): Promise<void> {
+    const find = async (): Promise<Group[]> =>
+      (await this.withAppName(appName)).filter(({ id }) => id !== DEFAULT_GROUP.id);
+    const isUndecided = (group: Group): boolean =>
+      group.destination === 'workers' && !group.isPinned;
+    const known = await find();
+    if (known.length > 0 && !known.some(isUndecided)) return;
+
+    await this.exclusively(async () => {
+      if ((await find()).length === 0) await this.put(await this.freeName(appName), { appName });
+      for (const { id } of (await find()).filter(isUndecided)) {
+        const data = { destination: 'executors' as const, updatedAt: new Date(this.clock.now()) };
+        await this.redirect(await this.database.prisma.group.update({ where: { id }, data }));
+      }
+    });
+  }
+
+  /** The default group has number 1 only because it came first, so it gives way. */
+  private async makeRoom(number: number, forId: number): Promise<void> {
+    const holder = await this.database.prisma.group.findUnique({ where: { number } });
+    if (!holder || holder.id === forId) return;
+    if (holder.id !== DEFAULT_GROUP.id) {
+      throw new ConflictException(`number: ${number} belongs to the group "${holder.name}"`);
+    }
+    await this.renumber(holder);
+  }
+
+  private async redirect(group: Group): Promise<void> {
+    for (const listener of this.redirectListeners) await listener(group);
+    this.timers.arm(await this.database.query<WakeUp>(MOVE_RUNS, [group.id, group.destination]));
+  }
+}

@@ -1,0 +1,2 @@
+/** Some group's executors have changed. */
+export const EXECUTORS_TOPIC = 'executors';

@@ -1,0 +1,97 @@
+import { Client } from 'pg';
+import { eventually, useTminus } from './support';
+
+const tminus = useTminus();
+
+describe('groups', () => {
+  it('are created, changed field by field, listed and removed', async () => {
+    const created = await tminus.api.send('PUT', '/groups/billing', { number: 70, title: '账单' });
+    expect(created).toMatchObject({ status: 201, body: { number: 70, destination: 'workers' } });
+
+    const addresses = ['http://127.0.0.1:2/', 'http://127.0.0.1:1/'];
+    const changed = await tminus.api.put('/groups/billing', { addresses });
+    expect(changed).toMatchObject({ number: 70, title: '账单', destination: 'executors' });
+    expect((await tminus.api.get('/groups')).items).toContainEqual(changed);
+    expect((await tminus.api.get('/executors')).items).toEqual(
+      addresses.map((address) => ({
+        group: 'billing',
+        address,
+        source: 'manual',
+        lastSeenAt: null,
+      })),
+    );
+
+    const job = await tminus.api.post('/jobs', { group: 'billing', handler: 'work', start: false });
+    expect((await tminus.api.send('DELETE', '/groups/billing')).status).toBe(409);
+    await tminus.api.delete(`/jobs/${job.id}`);
+    await tminus.api.delete('/groups/billing');
+    expect((await tminus.api.send('GET', '/groups/billing')).status).toBe(404);
+  });
+
+  it('may take the number of the default group, and of no other', async () => {
+    await tminus.api.put('/groups/first', { number: 1 });
+    expect((await tminus.api.get('/groups/default')).number).not.toBe(1);
+
+    const refused = await tminus.api.send('PUT', '/groups/second', { number: 1 });
+    expect(refused.body.detail).toBe('number: 1 belongs to the group "first"');
+    expect((await tminus.api.send('GET', '/groups/second')).status).toBe(404);
+  });
+
+  it('keep the default group, and keep it with workers', async () => {
+    const { api } = tminus;
+    expect((await api.send('PUT', '/groups/default', { destination: 'executors' })).status).toBe(
+      400,
+    );
+    expect((await api.send('DELETE', '/groups/default')).status).toBe(409);
+  });
+
+  it('take their waiting runs to a new destination, even those made meanwhile', async () => {
+    await tminus.api.put('/groups/moving', { destination: 'executors' });
+    const create = () => tminus.api.post('/jobs', { group: 'moving', handler: 'work' });
+    const first = await create();
+    expect(first.waiting.detail).toBe('No executor of its group is alive');
+
+    const before = Array.from({ length: 10 }, create);
+    const moved = tminus.api.put('/groups/moving', { destination: 'workers' });
+    const jobs = await Promise.all([first, ...before, ...Array.from({ length: 10 }, create)]);
+    await moved;
+    for (const job of jobs) await tminus.api.runIn('succeeded', job.runId);
+  });
+
+  it('are left alone while a long transaction uses them', async () => {
+    const client = new Client(tminus.databaseUrl);
+    await client.connect();
+    await client.query('BEGIN; SELECT FROM tminus.groups');
+    const answer = await tminus.api.send('PUT', '/groups/blocked', {}).finally(() => client.end());
+    expect(answer.status).toBe(503);
+  });
+});
+
+describe('child jobs', () => {
+  const manual = (fields = {}) =>
+    tminus.api.post('/jobs', { handler: 'work', schedule: { manual: true }, ...fields });
+
+  it('are triggered once by each success, and by no failure', async () => {
+    const grandchild = await manual();
+    const child = await manual({ children: [grandchild.id], payload: 'own', start: false });
+    const parent = await manual({ children: [child.id, child.id], retry: { delay: '1ms' } });
+    const trigger = (payload) => tminus.api.post(`/jobs/${parent.id}/trigger`, { payload });
+
+    await tminus.api.runIn('failed', (await trigger({ failUntil: 9 })).id);
+    await Promise.all([trigger({ failUntil: 1 }), trigger({})]);
+
+    await eventually(() => tminus.recorded(grandchild).length >= 2);
+    expect((await tminus.api.runsOf(child)).map(({ payload }) => payload)).toEqual(['own', 'own']);
+  });
+
+  it('must exist, and must not lead back to their parent', async () => {
+    const [a, b] = [await manual(), await manual()];
+    const link = (from, to) => tminus.api.send('PATCH', `/jobs/${from.id}`, { children: [to.id] });
+
+    expect((await link(a, { id: '999999' })).body.detail).toBe('children: there is no job 999999');
+    expect((await link(a, { id: 'b' })).body.detail).toMatch(/^children: must be ids/);
+    expect((await link(a, a)).body.detail).toMatch(/^children: would form a cycle/);
+    const both = await Promise.all([link(a, b), link(b, a)]);
+    expect(both.map(({ status }) => status).sort()).toEqual([200, 400]);
+  });
+});
