@@ -1,0 +1,46 @@
+import { durationMs, readDuration, readZone, shift } from '#schedule';
+
+describe('readDuration', () => {
+  it.each([
+    '90m',
+    '1h30m',
+    '1H 30M',
+    '1.5h',
+    '5400 seconds',
+    '1 hour and 30 minutes',
+    '1 hr, 30 mins',
+    'PT1H30M',
+    'pt90m',
+    '90分钟',
+    ' ９０m ',
+  ])('reads %j', (text) => {
+    expect(durationMs(text)).toBe(90 * 60_000);
+  });
+
+  it.each([
+    ['15', 'no unit'],
+    ['1M', 'minutes or months'],
+    ['-5m', 'negative'],
+    ['PT-5M', 'negative'],
+    ['1h30', 'not a duration'],
+    ['1,5h', 'not a duration'],
+    ['5 parsecs', 'not a duration'],
+    ['P', 'not a duration'],
+    ['', 'not a duration'],
+    ['101 years', 'longer than'],
+    ['1.5 months', 'part of a month'],
+  ])('refuses %j', (text, cause) => {
+    expect(() => readDuration(text)).toThrow(cause);
+  });
+});
+
+describe('shift', () => {
+  const noonAfterTheChange = Date.parse('2027-03-14T12:00:00-04:00');
+  const before = (text: string) =>
+    new Date(shift(noonAfterTheChange, readDuration(text), readZone('America/New_York'), -1));
+
+  it('counts days by the calendar and hours by the clock', () => {
+    expect(before('1d')).toEqual(new Date('2027-03-13T12:00:00-05:00'));
+    expect(before('24h')).toEqual(new Date('2027-03-13T11:00:00-05:00'));
+  });
+});

@@ -1,0 +1,89 @@
+import { readInstant, readZone } from '#schedule';
+
+const read = (text: string | number, zone?: string) =>
+  new Date(
+    readInstant(text, zone === undefined ? undefined : readZone(zone)).epochMs,
+  ).toISOString();
+
+describe('readInstant', () => {
+  it.each([
+    1815724560,
+    1815724560000,
+    '1815724560',
+    ' 1815724560000 ',
+    '2027-07-16T07:56:00Z',
+    '2027-07-16t07:56z',
+    '2027-07-16 07:56:00 UTC',
+    '2027-07-16T15:56:00+08:00',
+    '2027-07-16T15:56:00.000+0800',
+    '2027-07-16 15:56:00+08',
+    '2027-07-16T15:56+08:00[Asia/Shanghai]',
+    '2027-07-16T02:26:00−05:30',
+  ])('reads %j with no zone', (text) => {
+    expect(read(text)).toBe('2027-07-16T07:56:00.000Z');
+  });
+
+  it.each([
+    '2027-07-16 15:56',
+    '2027-07-16T15:56:00',
+    '2027/7/16 15:56:00',
+    '2027.7.16  3:56 PM',
+    '2027年7月16日 15：56',
+    '2027-07-16\u00a015:56\n',
+  ])('reads the local time %j in its zone, and refuses it without one', (text) => {
+    expect(read(text, 'Asia/Shanghai')).toBe('2027-07-16T07:56:00.000Z');
+    expect(() => read(text)).toThrow('needs a time zone');
+  });
+
+  it('keeps milliseconds, and rounds anything finer up', () => {
+    expect(read('2027-07-16T07:56:00.12Z')).toBe('2027-07-16T07:56:00.120Z');
+    expect(read('2027-07-16T07:56:00.123001Z')).toBe('2027-07-16T07:56:00.124Z');
+    expect(read(1815724560.123)).toBe('2027-07-16T07:56:00.123Z');
+  });
+
+  it.each([
+    ['2027-07-16', 'no time of day'],
+    ['03/04/2027', 'ambiguous'],
+    ['03/04/2027 10:00', 'ambiguous'],
+    ['2027-02-30 10:00', 'does not exist'],
+    ['2027-13-45 25:00', 'does not exist'],
+    ['2027-07-16 13:00 PM', 'does not exist'],
+    ['2027-07-16 10:00 CST', '"CST"'],
+    ['2027-07-16T10:00+25:00', 'offset'],
+    ['tomorrow', 'is not a time'],
+    ['1815724560000000', 'outside the years'],
+    ['20270716155600', 'outside the years'],
+    [-1, 'outside the years'],
+  ])('refuses %j', (text, cause) => {
+    expect(() => read(text, 'UTC')).toThrow(cause);
+  });
+
+  it('refuses a skipped or repeated local time, naming both offsets', () => {
+    expect(() => read('2027-03-14 02:30', 'America/New_York')).toThrow(
+      /skipped.*2027-03-14T02:30:00-05:00 or 2027-03-14T02:30:00-04:00/,
+    );
+    expect(() => read('2027-11-07 01:30', 'America/New_York')).toThrow(
+      /repeated.*2027-11-07T01:30:00-04:00 or 2027-11-07T01:30:00-05:00/,
+    );
+  });
+});
+
+describe('readZone', () => {
+  it.each([
+    ['asia/shanghai', 'Asia/Shanghai'],
+    ['AMERICA/NEW YORK', 'America/New_York'],
+    ['asia/kolkata', 'Asia/Kolkata'],
+    ['utc', 'UTC'],
+    ['GMT+8', '+08:00'],
+  ])('reads %s as %s', (given, name) => {
+    expect(readZone(given).name).toBe(name);
+  });
+
+  it.each(['CST', 'est', 'IST', 'CEST'])('refuses %s as ambiguous', (name) => {
+    expect(() => readZone(name)).toThrow('ambiguous');
+  });
+
+  it.each(['Mars/Olympus', 'local', 'system', ''])('refuses %j', (name) => {
+    expect(() => readZone(name)).toThrow('is not a time zone');
+  });
+});

@@ -1,0 +1,30 @@
+import { Settings } from '#settings';
+
+it('is safe with nothing set, and reads a blank as not set', () => {
+  expect(new Settings({ TMINUS_PORT: ' ', TMINUS_API_KEY: '' })).toMatchObject({
+    host: '127.0.0.1',
+    port: 8080,
+    apiKey: undefined,
+    timeZone: undefined,
+    leaseMs: 30_000,
+  });
+});
+
+it.each([
+  ['TMINUS_PORT', '80 80'],
+  ['TMINUS_PORT', '65536'],
+  ['TMINUS_CONCURRENCY', '0'],
+  ['TMINUS_TIME_ZONE', 'CST'],
+  ['TMINUS_LEASE', '30'],
+  ['TMINUS_RUN_RETENTION', 'for ever'],
+  ['TMINUS_LOG_LEVEL', 'loud'],
+])('refuses %s=%s by name', (name, value) => {
+  expect(() => new Settings({ [name]: value })).toThrow(new RegExp(`^${name}: "${value}"`));
+});
+
+it.each(['DATABASE_URL', 'REDIS_URL'])('refuses a wrong %s without showing it', (name) => {
+  const read = () => new Settings({ [name]: 'mysql://user:hunter2@db/app' });
+
+  expect(read).toThrow(`${name}: must start with`);
+  expect(read).not.toThrow('hunter2');
+});

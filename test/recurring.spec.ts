@@ -1,0 +1,144 @@
+import { eventually, useCluster } from './support';
+
+const cluster = useCluster({ env: { TMINUS_TIME_ZONE: 'UTC' } });
+const create = (job: object) => cluster.api.post('/jobs', { handler: 'work', ...job });
+let tminus;
+
+beforeAll(async () => {
+  tminus = await cluster.up();
+});
+
+describe('a handler that outlasts its period', () => {
+  const runs = {};
+  const inState = (rule: string, state: string) => runs[rule].filter((run) => run.state === state);
+  const overlaps = (rule: string) => {
+    const started = runs[rule].filter((run) => run.startedAt && run.finishedAt);
+    return started.slice(1).filter((run, index) => run.startedAt < started[index].finishedAt)
+      .length;
+  };
+
+  beforeAll(async () => {
+    const observe = async (overlap: string) => {
+      const job = await create({ schedule: { every: '1s' }, payload: { sleepMs: 4000 }, overlap });
+      await eventually(
+        async () =>
+          (await cluster.api.runsOf(job)).filter((run) => run.startedAt && run.finishedAt).length >=
+          2,
+      );
+      runs[overlap] = await cluster.api.runsOf(job);
+      await cluster.api.delete(`/jobs/${job.id}`);
+    };
+    await Promise.all(['queue', 'skip', 'replace', 'allow'].map(observe));
+  });
+
+  it('queue: lets one run wait, and records the others as one missed stretch', () => {
+    const [first, second] = inState('queue', 'succeeded');
+    const [stretch] = inState('queue', 'missed');
+
+    expect(overlaps('queue')).toBe(0);
+    expect(second.dueAt < first.finishedAt).toBe(true);
+    expect(stretch.reason).toContain('still running');
+    expect(Date.parse(stretch.missed.until) - Date.parse(stretch.missed.from)).toBe(
+      (stretch.missed.count - 1) * 1000,
+    );
+  });
+
+  it('skip: drops the occurrence that would have waited', () => {
+    const [first] = inState('skip', 'succeeded');
+    const [stretch] = inState('skip', 'missed');
+
+    expect(overlaps('skip')).toBe(0);
+    expect(Date.parse(stretch.dueAt) - Date.parse(first.startedAt)).toBeLessThanOrEqual(1000);
+  });
+
+  it('replace: cancels the run that is under way', () => {
+    expect(overlaps('replace')).toBe(0);
+    expect(inState('replace', 'cancelled')[0].reason).toContain('replaced');
+  });
+
+  it('allow: runs them side by side', () => {
+    expect(overlaps('allow')).toBeGreaterThan(0);
+    expect(inState('allow', 'missed')).toEqual([]);
+  });
+});
+
+it("finishes a job after its cron's last occurrence", async () => {
+  const soon = Math.ceil(Date.now() / 1000 + 3) * 1000;
+  const first = new Date(soon).getUTCSeconds() === 59 ? soon + 1000 : soon;
+  const { cron } = await cluster.api.post('/schedules/preview', { schedule: { at: first } });
+  const job = await create({
+    schedule: { cron: cron.replace(/^\d\d/, (second) => `${second},${+second + 1}`) },
+  });
+
+  await eventually(async () => (await cluster.api.get(`/jobs/${job.id}`)).state === 'finished');
+
+  expect(cluster.recorded(job).map(({ dueAt }) => dueAt)).toEqual([first, first + 1000]);
+});
+
+describe('after everything was down for ten minutes', () => {
+  const jobs: Record<string, { id: string; runId: string; nextRunAt: string }> = {};
+  const OUTAGE = "interval '10 minutes 30 seconds'";
+
+  beforeAll(async () => {
+    for (const misfire of ['once', 'skip', 'all'])
+      jobs[misfire] = await create({ schedule: { every: '2m' }, misfire });
+    jobs.oneShot = await create({ schedule: { delay: '2m' } });
+    jobs.moved = await create({ schedule: { cron: '0 25 * 1 1 ? 2100' } });
+    await cluster.api.patch(`/jobs/${jobs.moved.id}`, { schedule: { cron: '0 40 * 1 1 ? 2100' } });
+    await tminus.stop('SIGKILL');
+
+    // Time passes for these jobs: their occurrences at 2, 4, 6 and 8 minutes misfire, the one at 10 does not.
+    const ids = [jobs.once, jobs.skip, jobs.all, jobs.oneShot].map(({ id }) => id);
+    const earlier = (...columns: string[]) =>
+      columns.map((column) => `${column} = ${column} - ${OUTAGE}`).join();
+    await cluster.sql(
+      `UPDATE tminus.jobs SET ${earlier('scheduled_at', 'due_at', 'plan_at')} WHERE id = ANY ($1)`,
+      [ids],
+    );
+    await cluster.sql(
+      `UPDATE tminus.runs SET ${earlier('due_at', 'available_at', 'expires_at')} WHERE job_id = ANY ($1)`,
+      [ids],
+    );
+    await cluster.up();
+  });
+
+  it.each([
+    [
+      'once',
+      [
+        [2, 'missed', 3],
+        [8, 'succeeded'],
+        [10, 'succeeded'],
+        [12, 'pending'],
+      ],
+    ],
+    [
+      'skip',
+      [
+        [2, 'missed', 4],
+        [10, 'succeeded'],
+        [12, 'pending'],
+      ],
+    ],
+    ['all', [...[2, 4, 6, 8, 10].map((minute) => [minute, 'succeeded']), [12, 'pending']]],
+  ])('misfire %s applies, and the dropped stretch is one missed run', async (misfire, expected) => {
+    await eventually(async () => {
+      const runs = await cluster.api.runsOf(jobs[misfire]);
+      const minuteOf = ({ dueAt }) => 2 + (Date.parse(dueAt) - Date.parse(runs[0].dueAt)) / 60_000;
+      expect(
+        runs.map((run) => [minuteOf(run), run.state, ...(run.missed ? [run.missed.count] : [])]),
+      ).toEqual(expected);
+    });
+  });
+
+  it('a one-shot runs however late', async () => {
+    await cluster.api.runIn('succeeded', jobs.oneShot.runId);
+  });
+
+  it('a changed cron has only its new occurrence', async () => {
+    expect(await cluster.api.runsOf(jobs.moved)).toMatchObject([
+      { dueAt: '2100-01-01T00:25:00.000Z', state: 'cancelled' },
+      { dueAt: '2100-01-01T00:40:00.000Z', state: 'pending' },
+    ]);
+  });
+});
