@@ -2,11 +2,13 @@ import { Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
 import { AccessModule } from '#access';
 import { CleanerScheduleModule } from '#cleaner';
+import { DeliveryModule } from '#delivery';
 import { GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { OverviewModule } from '#overview';
 import { RunsModule } from '#runs';
 import { TimersModule } from '#timers';
+import { ChannelsController } from './controllers/channels.controller';
 import { ExecutorsController } from './controllers/executors.controller';
 import { GroupsController } from './controllers/groups.controller';
 import { HealthController } from './controllers/health.controller';
@@ -16,6 +18,7 @@ import { JobsController } from './controllers/jobs.controller';
 import { OverviewController } from './controllers/overview.controller';
 import { RunsController } from './controllers/runs.controller';
 import { SchedulesController } from './controllers/schedules.controller';
+import { WebhookSecretController } from './controllers/webhook-secret.controller';
 import { Housekeeping } from './housekeeping';
 
 @Module({
@@ -23,6 +26,7 @@ import { Housekeeping } from './housekeeping';
     ScheduleModule.forRoot(),
     AccessModule,
     CleanerScheduleModule,
+    DeliveryModule,
     GroupsModule,
     JobsModule,
     OverviewModule,
@@ -35,6 +39,8 @@ import { Housekeeping } from './housekeeping';
     JobMatchesController,
     SchedulesController,
     RunsController,
+    ChannelsController,
+    WebhookSecretController,
     GroupsController,
     ExecutorsController,
     OverviewController,

@@ -1,5 +1,24 @@
 import { Module } from '@nestjs/common';
-import { MessageHandler } from './message-handler';
+import { RunsModule } from '#runs';
+import { ChannelSender } from './channels/channel-sender';
+import { Channels } from './channels/channels';
+import { Mailer } from './channels/mailer';
+import { DeliveryRules } from './delivery-rules';
+import { HttpModule } from './http/http.module';
+import { MessageHandler } from './messages/message-handler';
+import { QueueHandler } from './queues/queue-handler';
+import { HttpHandler } from './webhooks/http-handler';
+import { SigningSecrets } from './webhooks/signing-secrets';
+import { WebhookSender } from './webhooks/webhook-sender';
 
-@Module({ providers: [MessageHandler] })
+/** Channels, signing secrets, and the rules for the payloads of the delivering handlers. */
+@Module({
+  imports: [HttpModule, RunsModule],
+  providers: [Channels, ChannelSender, DeliveryRules, Mailer, SigningSecrets, WebhookSender],
+  exports: [Channels, ChannelSender, SigningSecrets, WebhookSender],
+})
+export class DeliveryModule {}
+
+/** For workers: the handlers. */
+@Module({ imports: [DeliveryModule], providers: [HttpHandler, MessageHandler, QueueHandler] })
 export class DeliveryHandlersModule {}

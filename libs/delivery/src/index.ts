@@ -1,1 +1,10 @@
-export { DeliveryHandlersModule } from './delivery.module';
+export { ChannelInput, ChannelTestResult, ChannelView } from './channels/channel.dto';
+export { Channels } from './channels/channels';
+export { DeliveryError } from './delivery-error';
+export { DeliveryHandlersModule, DeliveryModule } from './delivery.module';
+export type { HttpAnswer, HttpRequest } from './http/guarded-http';
+export { HttpModule, InternalHttp, OutboundHttp } from './http/http.module';
+export { MESSAGE_HANDLER, MessageFields } from './messages/message-payload';
+export { HTTP_HANDLER } from './webhooks/http-payload';
+export { redactHttpPayload } from './webhooks/http-secrets';
+export { RotationInput, SigningSecrets, SigningSecretView } from './webhooks/signing-secrets';

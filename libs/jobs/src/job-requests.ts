@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ConflictException, Injectable, PreconditionFailedException } from '@nestjs/common';
 import { InputError, type Scope, underField } from '#api';
 import { type GroupRef, Groups } from '#groups';
@@ -30,8 +31,13 @@ export class JobRequests {
         const group = groups.get(input.group) ?? (await this.groups.forWriting(input.group, scope));
         groups.set(input.group, group);
         try {
-          await this.jobs.checkPayload(group, input.handler, input.payload);
-          drafts.push(this.jobs.draft(input, group, context));
+          const payload = await this.rules.restore(input.handler, input.payload, async () => {
+            if (input.key === undefined) return undefined;
+            const [job] = await writer.lock({ keys: [{ groupId: group.id, key: input.key }] });
+            return job && parseExact(job.payload);
+          });
+          await this.jobs.checkPayload(group, input.handler, payload);
+          drafts.push(this.jobs.draft({ ...input, payload }, group, context));
           if (input.children) await this.checkChildren(input.children, scope);
         } catch (error) {
           throw underField(pathOf(index), error);
@@ -49,7 +55,8 @@ export class JobRequests {
       }
       const input = { ...inputOf(job), ...changes };
       if (changes.handler !== undefined || changes.payload !== undefined) {
-        await this.jobs.checkPayload(job.group, input.handler, input.payload);
+        if (changes.payload === undefined) this.assertStaysHidden(job, input);
+        input.payload = await this.checkedFor(job, input.handler, input.payload);
       }
       const definition = define(input, job.group, this.rules);
       const added = changes.children?.filter((id) => !job.policy?.children?.includes(id));
@@ -83,9 +90,23 @@ export class JobRequests {
   trigger(reference: JobReference, { payload }: TriggerInput): Promise<string> {
     return this.withJob(reference, async (job, writer) => {
       if (payload === undefined) return writer.trigger(job);
-      await this.jobs.checkPayload(job.group, job.handler, payload);
-      return writer.trigger(job, payloadText(payload));
+      return writer.trigger(job, payloadText(await this.checkedFor(job, job.handler, payload)));
     });
+  }
+
+  /** A new payload for a job, with the job's own values in place of any that are masked. */
+  private async checkedFor(job: JobRecord, handler: string, given: unknown): Promise<unknown> {
+    const readStored = (): Promise<unknown> => Promise.resolve(parseExact(job.payload));
+    const payload = await this.rules.restore(handler, given, readStored);
+    await this.jobs.checkPayload(job.group, handler, payload);
+    return payload;
+  }
+
+  /** Under another handler, answers would show what the job's own handler hides. */
+  private assertStaysHidden(job: JobRecord, { handler, payload }: JobInput): void {
+    if (handler === job.handler) return;
+    if (isDeepStrictEqual(this.rules.redact(job.handler, payload), payload)) return;
+    throw new InputError('payload', 'is required with a new handler, since it has hidden values');
   }
 
   /** Naming a job as a child is a way to trigger it, so it must be within the caller's scope. */

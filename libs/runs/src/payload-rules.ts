@@ -6,6 +6,8 @@ export interface PayloadRule {
   check?(payload: unknown): void | Promise<void>;
   /** The payload as answers and searches may see it. */
   redact?(payload: unknown): unknown;
+  /** Undoes `redact` in a payload that was read and sent back, from the one that it replaces. */
+  restore?(payload: unknown, readStored: () => Promise<unknown>): Promise<unknown>;
 }
 
 @Injectable()
@@ -23,5 +25,15 @@ export class PayloadRules {
   redact(handler: string, payload: unknown): unknown {
     const rule = this.rules.get(handler);
     return rule?.redact ? rule.redact(payload) : payload;
+  }
+
+  /** `readStored` is called only if something is masked, and gives undefined for a new job. */
+  async restore(
+    handler: string,
+    payload: unknown,
+    readStored: () => Promise<unknown>,
+  ): Promise<unknown> {
+    const rule = this.rules.get(handler);
+    return rule?.restore ? rule.restore(payload, readStored) : payload;
   }
 }

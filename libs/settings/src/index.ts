@@ -1,2 +1,3 @@
 export type { Environment } from './environment';
+export type { HostList } from './host-list';
 export { Settings } from './settings';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { durationMs, readZone } from '#schedule';
 import { duration, type Environment, integer, oneOf, read, type Reader, url } from './environment';
+import { type HostList, readHostList } from './host-list';
 
 /** Every setting, read and checked once. docs/settings.md describes them. */
 export class Settings {
@@ -13,6 +14,10 @@ export class Settings {
   readonly logLevel: 'debug' | 'info' | 'warn' | 'error';
 
   readonly apiKey: string | undefined;
+
+  readonly httpAllow: HostList;
+  readonly queueRedisUrl: string | undefined;
+  readonly queuePrefix: string;
 
   readonly concurrency: number;
   readonly leaseMs: number;
@@ -37,6 +42,10 @@ export class Settings {
     this.logLevel = get('TMINUS_LOG_LEVEL', oneOf('debug', 'info', 'warn', 'error')) ?? 'info';
 
     this.apiKey = get('TMINUS_API_KEY', String);
+
+    this.httpAllow = get('TMINUS_HTTP_ALLOW', readHostList) ?? { names: [], ranges: [] };
+    this.queueRedisUrl = get('TMINUS_QUEUE_REDIS_URL', url('redis', 'rediss')) ?? this.redisUrl;
+    this.queuePrefix = get('TMINUS_QUEUE_PREFIX', String) ?? 'bull';
 
     this.concurrency = get('TMINUS_CONCURRENCY', integer(1, 10_000)) ?? 100;
     this.leaseMs = get('TMINUS_LEASE', duration('1s', '1h')) ?? 30_000;

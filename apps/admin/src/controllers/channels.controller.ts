@@ -1,0 +1,61 @@
+import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Res } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { Allow, ApiPage, Idempotent, type Page } from '#api';
+import { ChannelInput, Channels, ChannelTestResult, ChannelView, MessageFields } from '#delivery';
+
+@Controller('api/v1/channels')
+export class ChannelsController {
+  constructor(private readonly channels: Channels) {}
+
+  @Get()
+  @Allow('read')
+  @ApiOperation({ summary: 'List all channels by name, without their secrets' })
+  @ApiPage(ChannelView)
+  async list(): Promise<Page<ChannelView>> {
+    return { items: await this.channels.list(), nextCursor: null };
+  }
+
+  @Get(':name')
+  @Allow('read')
+  @ApiOperation({ summary: 'Read a channel, without its secrets' })
+  @ApiOkResponse({ type: ChannelView })
+  get(@Param('name') name: string): Promise<ChannelView> {
+    return this.channels.get(name);
+  }
+
+  @Put(':name')
+  @Allow('administer')
+  @Idempotent()
+  @ApiOperation({ summary: 'Create or replace a channel; a masked secret keeps its value' })
+  @ApiCreatedResponse({ type: ChannelView })
+  @ApiOkResponse({ type: ChannelView, description: 'The channel existed.' })
+  async put(
+    @Param('name') name: string,
+    @Body() input: ChannelInput,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<ChannelView> {
+    const { view, isNew } = await this.channels.put(name, input);
+    if (isNew) reply.status(201);
+    return view;
+  }
+
+  @Delete(':name')
+  @Allow('administer')
+  @Idempotent()
+  @ApiOperation({ summary: 'Remove a channel; messages that still name it will fail' })
+  @ApiOkResponse({ type: ChannelView })
+  remove(@Param('name') name: string): Promise<ChannelView> {
+    return this.channels.remove(name);
+  }
+
+  @Post(':name/test')
+  @HttpCode(200)
+  @Allow('administer')
+  @Idempotent()
+  @ApiOperation({ summary: 'Send a test message now, and say whether it was accepted' })
+  @ApiOkResponse({ type: ChannelTestResult })
+  test(@Param('name') name: string, @Body() fields: MessageFields): Promise<ChannelTestResult> {
+    return this.channels.test(name, fields);
+  }
+}

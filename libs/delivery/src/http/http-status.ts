@@ -1,0 +1,25 @@
+import { STATUS_CODES } from 'node:http';
+import { DateTime } from 'luxon';
+import { DeliveryError } from '../delivery-error';
+import type { HttpAnswer } from './guarded-http';
+
+const LONGEST_RETRY_AFTER_MS = 24 * 60 * 60 * 1000;
+
+/** A Retry-After header gives either seconds or a date. */
+function retryAfterMs(header: string, now: number): number {
+  const ms = /^\d+(\.\d+)?$/.test(header)
+    ? Number(header) * 1000
+    : DateTime.fromHTTP(header).toMillis() - now;
+  return ms > 0 ? Math.min(ms, LONGEST_RETRY_AFTER_MS) : 0;
+}
+
+/** Throws unless the status is 2xx. The answer's text must have had its secrets masked. */
+export function assertSuccess({ status, headers, text }: HttpAnswer, now: number): void {
+  if (status >= 200 && status < 300) return;
+  const said = status < 400 ? 'redirects are not followed' : text;
+  const summary = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  throw new DeliveryError(said ? `${summary}: ${said}` : summary, {
+    final: status < 500 && status !== 408 && status !== 429,
+    retryAfterMs: retryAfterMs(String(headers['retry-after']), now),
+  });
+}

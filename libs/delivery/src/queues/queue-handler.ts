@@ -1,0 +1,87 @@
+import { once } from 'node:events';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Queue } from 'bullmq';
+import { Redis } from 'ioredis';
+import { Database } from '#database';
+import { BuiltInHandler, FinalError, type RunContext } from '#handlers';
+import { describeError } from '#runtime';
+import { Settings } from '#settings';
+import { DeliveryError } from '../delivery-error';
+import { deliveryId, PATIENT_RETRY, readStored } from '../delivery-run';
+import { NO_QUEUE_REDIS, QUEUE_HANDLER, readQueuePayload } from './queue-payload';
+
+export interface QueueResult {
+  queue: string;
+  jobId: string;
+}
+
+/** Adds a job to a BullMQ queue of the user's. */
+@Injectable()
+export class QueueHandler implements OnApplicationShutdown {
+  private connection: { redis: Redis; ready: Promise<unknown> } | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+  ) {}
+
+  @BuiltInHandler(QUEUE_HANDLER, { retry: PATIENT_RETRY, timeout: '30s' })
+  async add(payload: unknown, run: RunContext): Promise<QueueResult> {
+    const { queue: queueName, name, data = {}, options } = readStored(readQueuePayload, payload);
+    const jobId = deliveryId(this.database.installationId, run.id);
+    const connection = await this.connect();
+    run.signal.throwIfAborted();
+
+    const queue = new Queue(queueName, {
+      connection,
+      prefix: this.settings.queuePrefix,
+      // The queue's settings are its owner's, which BullMQ would overwrite with its defaults.
+      skipMetasUpdate: true,
+      skipVersionCheck: true,
+    }).on('error', () => undefined);
+    try {
+      await queue.add(name ?? queueName, withBigIntsAsText(data), { ...options, jobId });
+    } finally {
+      await queue.close();
+    }
+    return { queue: queueName, jobId };
+  }
+
+  onApplicationShutdown(): void {
+    this.connection?.redis.disconnect();
+  }
+
+  /**
+   * The connection neither comes back nor holds commands by itself, or a job could be added after
+   * its attempt had failed and its run been cancelled. The next attempt makes a new one.
+   */
+  private async connect(): Promise<Redis> {
+    const url = this.settings.queueRedisUrl;
+    if (url === undefined) throw new FinalError(`${QUEUE_HANDLER} ${NO_QUEUE_REDIS}`);
+    if (!this.connection || this.connection.redis.status === 'end') {
+      const redis = new Redis(url, {
+        retryStrategy: () => null,
+        enableOfflineQueue: false,
+        socketTimeout: 10_000,
+      }).on('error', () => undefined);
+      const ended = once(redis, 'end').then(() => Promise.reject(new Error('it hung up')));
+      this.connection = { redis, ready: Promise.race([once(redis, 'ready'), ended]) };
+    }
+
+    const { redis, ready } = this.connection;
+    await ready.catch((error: unknown) => {
+      redis.disconnect();
+      throw new DeliveryError(`The queue's Redis cannot be used: ${describeError(error)}`);
+    });
+    return redis;
+  }
+}
+
+/** BullMQ's workers read data with `JSON.parse`, which would round such a number. */
+function withBigIntsAsText(data: unknown): unknown {
+  return JSON.parse(
+    JSON.stringify(data, (_key, value: unknown) =>
+      typeof value === 'bigint' ? value.toString() : value,
+    ),
+  );
+}

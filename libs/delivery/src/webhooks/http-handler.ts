@@ -1,0 +1,23 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import { BuiltInHandler, type RunContext } from '#handlers';
+import { deliveryId, PATIENT_RETRY, readStored } from '../delivery-run';
+import { HTTP_HANDLER, readHttpPayload } from './http-payload';
+import { secretsInUrl } from './http-secrets';
+import { type WebhookResult, WebhookSender } from './webhook-sender';
+
+@Injectable()
+export class HttpHandler {
+  constructor(
+    private readonly sender: WebhookSender,
+    private readonly database: Database,
+  ) {}
+
+  @BuiltInHandler(HTTP_HANDLER, { retry: PATIENT_RETRY, timeout: '30s' })
+  async call(payload: unknown, run: RunContext): Promise<WebhookResult> {
+    const call = readStored(readHttpPayload, payload);
+    const id = deliveryId(this.database.installationId, run.id);
+    run.log(`${call.method} with webhook-id ${id}`);
+    return this.sender.send({ ...call, id, hidden: secretsInUrl(call.url), signal: run.signal });
+  }
+}

@@ -1,0 +1,62 @@
+/** What is hidden in an `httpJobHandler` payload, which may never have passed a check. */
+import { unescape } from 'node:querystring';
+import { isObject, isString } from 'class-validator';
+import { restoreHeaders } from '../http/http-fields';
+import { MASK, maskValues } from '../secrecy';
+
+/** The user name and password of a URL, and the query values that are named like credentials. */
+const URL_SECRET =
+  /(?<=^\s*https?:\/\/)[^/?#]+(?=@)|(?<==)(?<=[?&](?:[\w-]{0,40}(?:token|secret|password|signature|api[-_]?key)|key|sig|sign)=)[^&#]+/gi;
+
+interface Unchecked {
+  url?: unknown;
+  headers?: unknown;
+}
+
+export function secretsInUrl({ href, password }: URL): string[] {
+  return [password, ...(href.match(URL_SECRET) ?? [])].flatMap((text) => [text, unescape(text)]);
+}
+
+function redactUrl(url: unknown): unknown {
+  return isString(url) ? url.replace(URL_SECRET, MASK) : url;
+}
+
+export function redactHttpPayload(payload: unknown): unknown {
+  if (!isObject<Unchecked>(payload)) return payload;
+  const { url, headers = null } = payload;
+  return {
+    ...payload,
+    ...(url !== undefined && { url: redactUrl(url) }),
+    ...(headers !== null && { headers: isObject(headers) ? maskValues(headers) : MASK }),
+  };
+}
+
+function originOf(url: unknown): string | undefined {
+  return isString(url) ? URL.parse(url)?.origin : undefined;
+}
+
+/**
+ * Puts the stored values back in place of masks. They never follow a job to another host, or
+ * whoever may edit the job could have them sent to a server of their own.
+ */
+export async function restoreHttpPayload(
+  payload: unknown,
+  readStored: () => Promise<unknown>,
+): Promise<unknown> {
+  if (!isObject<Unchecked>(payload)) return payload;
+  const { url, headers } = payload;
+  const values: unknown[] = [
+    url,
+    ...(isObject(headers) ? Object.values<unknown>({ ...headers }) : []),
+  ];
+  if (!values.some((value) => isString(value) && value.includes(MASK))) return payload;
+
+  const stored = await readStored();
+  if (!isObject<Unchecked>(stored) || originOf(stored.url) !== originOf(url)) return payload;
+  return {
+    ...payload,
+    url: url === redactUrl(stored.url) ? stored.url : url,
+    ...(isObject(headers) &&
+      isObject(stored.headers) && { headers: restoreHeaders(headers, stored.headers) }),
+  };
+}
