@@ -11,6 +11,8 @@ import { TimersModule } from '#timers';
 import { ChannelsController } from './controllers/channels.controller';
 import { ExecutorsController } from './controllers/executors.controller';
 import { GroupsController } from './controllers/groups.controller';
+import { ApiKeysController } from './controllers/api-keys.controller';
+import { AuditController } from './controllers/audit.controller';
 import { HealthController } from './controllers/health.controller';
 import { JobController } from './controllers/job.controller';
 import { JobMatchesController } from './controllers/job-matches.controller';
@@ -19,6 +21,8 @@ import { OverviewController } from './controllers/overview.controller';
 import { RunsController } from './controllers/runs.controller';
 import { SchedulesController } from './controllers/schedules.controller';
 import { WebhookSecretController } from './controllers/webhook-secret.controller';
+import { SessionController } from './controllers/session.controller';
+import { UsersController } from './controllers/users.controller';
 import { Housekeeping } from './housekeeping';
 
 @Module({
@@ -44,6 +48,10 @@ import { Housekeeping } from './housekeeping';
     GroupsController,
     ExecutorsController,
     OverviewController,
+    SessionController,
+    UsersController,
+    ApiKeysController,
+    AuditController,
     HealthController,
   ],
   providers: [Housekeeping],

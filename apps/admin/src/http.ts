@@ -1,17 +1,21 @@
+import { fastifyCookie } from '@fastify/cookie';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { SECURITY_HEADERS } from '#access';
 import { InputPipe, MAX_BODY_BYTES, ProblemFilter } from '#api';
 import { stringifyJson } from '#json';
 import { version } from '#runtime';
+import type { Settings } from '#settings';
 
 /** A key of 255 characters, each of them percent-encoded from three bytes, with room to spare. */
 const MAX_PATH_SEGMENT = 4000;
 
-export function createHttpAdapter(): FastifyAdapter {
+export function createHttpAdapter({ trustedProxies }: Settings): FastifyAdapter {
   const problems = new ProblemFilter();
   return new FastifyAdapter({
     bodyLimit: MAX_BODY_BYTES,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     requestTimeout: 60_000,
     routerOptions: { maxParamLength: MAX_PATH_SEGMENT, ignoreTrailingSlash: true },
     frameworkErrors: (error: FastifyError, _request: FastifyRequest, reply: FastifyReply) =>
@@ -26,6 +30,12 @@ export function setUpHttp(app: NestFastifyApplication): void {
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) =>
     done(null, body),
   );
+  // Cookies are parsed on demand, so a call with an API key pays nothing for them.
+  void fastify.register(fastifyCookie, { hook: false });
+  fastify.addHook('onRequest', (_request, reply, done) => {
+    reply.headers(SECURITY_HEADERS);
+    done();
+  });
   fastify.setReplySerializer((answer) => stringifyJson(answer));
   app.useGlobalPipes(new InputPipe());
   app.useGlobalFilters(new ProblemFilter());

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import type { DynamicModule, INestApplication } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { ApiKeys } from '#access';
+import { FirstCredentials } from '#access';
 import { describeError, StartupError } from '#runtime';
 import type { Settings } from '#settings';
 import { createHttpAdapter, setUpHttp } from './http';
@@ -15,15 +15,16 @@ export async function startAdmin(
   settings: Settings,
 ): Promise<INestApplication> {
   await assertCanListen(settings);
-  const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(), {
+  const app = await NestFactory.create<NestFastifyApplication>(root, createHttpAdapter(settings), {
     abortOnError: false,
     bodyParser: false,
   });
   setUpHttp(app);
+  await app.init();
+  const credentials = await app.get(FirstCredentials).ensure();
   await app.listen(settings.port, settings.host);
 
-  const newKey = await app.get(ApiKeys).createFirst();
-  process.stdout.write(welcome({ url: await app.getUrl(), newKey }));
+  process.stdout.write(welcome({ url: await app.getUrl(), ...credentials }));
   return app;
 }
 

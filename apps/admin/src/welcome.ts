@@ -1,7 +1,7 @@
-export interface Welcome {
+import { FIRST_USER, type NewCredentials } from '#access';
+
+export interface Welcome extends NewCredentials {
   url: string;
-  /** Set only on the start that made it. */
-  newKey: string | undefined;
 }
 
 /** The shell works out the start time, so the line can be pasted at any moment. */
@@ -9,12 +9,15 @@ const REMINDER =
   `{"handler":"msgJobHandler","payload":{"text":"The meeting starts in 15 minutes"},` +
   `"schedule":{"startTime":'$(($(date +%s) + 905))',"before":"15m"}}`;
 
-export function welcome({ url, newKey }: Welcome): string {
-  const curl = `curl -s -H "Authorization: Bearer ${newKey ?? '$TMINUS_API_KEY'}"`;
+export function welcome({ url, password, key }: Welcome): string {
+  const curl = `curl -s -H "Authorization: Bearer ${key ?? '$TMINUS_API_KEY'}"`;
   const lines = [
     '',
     `tminus is listening on ${url} (API reference: ${url}/docs)`,
-    ...(newKey ? ['', `API key, shown only this once: ${newKey}`] : []),
+    ...(password
+      ? ['', `Password of the user ${FIRST_USER}, shown only this once: ${password}`]
+      : []),
+    ...(key ? ['', `API key, shown only this once: ${key}`] : []),
     '',
     'To see a reminder fire 15 minutes before a meeting that starts in 15 minutes and 5 seconds:',
     '',

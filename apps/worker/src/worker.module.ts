@@ -1,10 +1,11 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { AccessPurgesModule } from '#access';
 import { CleanerModule } from '#cleaner';
 import { DeliveryHandlersModule } from '#delivery';
 import { type Handler, HandlersModule } from '#handlers';
 
 /** A worker with the built-in handlers. */
-@Module({ imports: [CleanerModule, DeliveryHandlersModule] })
+@Module({ imports: [AccessPurgesModule, CleanerModule, DeliveryHandlersModule] })
 export class WorkerModule {
   static with(usersHandlers: Handler[]): DynamicModule {
     return { module: WorkerModule, imports: [HandlersModule.register(usersHandlers)] };

@@ -1,10 +1,38 @@
 import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
-import { AccessGuard } from './access.guard';
-import { ApiKeys } from './api-keys';
+import { CleanerModule } from '#cleaner';
+import { GroupsModule } from '#groups';
+import { AccessPurges } from './access-purges';
+import { AuditSearch } from './audit/audit-search';
+import { AuditTrail } from './audit/audit-trail';
+import { FirstCredentials } from './first-credentials';
+import { Grants } from './grants';
+import { AccessGuard } from './http/access.guard';
+import { ApiKeys } from './keys/api-keys';
+import { LoginThrottle } from './login/login-throttle';
+import { Logins } from './login/logins';
+import { Sessions } from './login/sessions';
+import { Users } from './users/users';
 
+const services = [
+  ApiKeys,
+  AuditSearch,
+  AuditTrail,
+  FirstCredentials,
+  Logins,
+  LoginThrottle,
+  Sessions,
+  Users,
+];
+
+/** For admins: users, keys and the audit trail, and the guard before every route. */
 @Module({
-  providers: [ApiKeys, { provide: APP_GUARD, useClass: AccessGuard }],
-  exports: [ApiKeys],
+  imports: [GroupsModule],
+  providers: [...services, Grants, { provide: APP_GUARD, useClass: AccessGuard }],
+  exports: services,
 })
 export class AccessModule {}
+
+/** For workers: this library's part in the nightly purge. */
+@Module({ imports: [CleanerModule], providers: [AccessPurges] })
+export class AccessPurgesModule {}

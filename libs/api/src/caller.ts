@@ -12,11 +12,18 @@ export interface Caller {
   name: string;
   role: Role;
   scope: Scope;
+  /** The client's address, for the audit trail. */
+  address?: string;
 }
 
 export type CallerRequest = FastifyRequest & { caller?: Caller };
 
-export type Permission = 'anyone' | 'read' | 'operate' | 'claim' | 'administer';
+/**
+ * `identified` is any user or key. `grant` is for the users and keys of the caller's own groups.
+ * `administer` is for what all groups share, so only an admin without a group limit has it.
+ */
+export type Permission =
+  'anyone' | 'identified' | 'read' | 'operate' | 'claim' | 'grant' | 'administer';
 
 /** Opens a route to the roles that have this permission. A route without it is closed to all. */
 export const Allow = Reflector.createDecorator<Permission>();

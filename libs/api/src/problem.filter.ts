@@ -33,6 +33,8 @@ export class ProblemFilter implements ExceptionFilter {
     const { status, detail, field } = this.problemFor(error);
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     if (status === 503) reply.header('retry-after', '1');
+    const { retryAfterSeconds } = (error ?? {}) as { retryAfterSeconds?: number };
+    if (retryAfterSeconds) reply.header('retry-after', retryAfterSeconds);
     const title = STATUS_CODES[status];
     void reply
       .status(status)

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { durationMs, readZone } from '#schedule';
+import { addressRanges } from './address-ranges';
 import { duration, type Environment, integer, oneOf, read, type Reader, url } from './environment';
 import { type HostList, readHostList } from './host-list';
 
@@ -14,6 +15,10 @@ export class Settings {
   readonly logLevel: 'debug' | 'info' | 'warn' | 'error';
 
   readonly apiKey: string | undefined;
+  readonly adminPassword: string | undefined;
+  /** The addresses and ranges whose X-Forwarded headers are believed. */
+  readonly trustedProxies: string[];
+  readonly auditRetentionMs: number;
 
   readonly httpAllow: HostList;
   readonly queueRedisUrl: string | undefined;
@@ -42,6 +47,10 @@ export class Settings {
     this.logLevel = get('TMINUS_LOG_LEVEL', oneOf('debug', 'info', 'warn', 'error')) ?? 'info';
 
     this.apiKey = get('TMINUS_API_KEY', String);
+    this.adminPassword = get('TMINUS_ADMIN_PASSWORD', String);
+    this.trustedProxies = get('TMINUS_TRUSTED_PROXIES', addressRanges) ?? [];
+    this.auditRetentionMs =
+      get('TMINUS_AUDIT_RETENTION', duration('1s', '36500d')) ?? durationMs('90d');
 
     this.httpAllow = get('TMINUS_HTTP_ALLOW', readHostList) ?? { names: [], ranges: [] };
     this.queueRedisUrl = get('TMINUS_QUEUE_REDIS_URL', url('redis', 'rediss')) ?? this.redisUrl;

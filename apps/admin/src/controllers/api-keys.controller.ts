@@ -1,0 +1,31 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { ApiKeyInput, ApiKeyQuery, ApiKeys, ApiKeyView, NewApiKeyView } from '#access';
+import { Allow, ApiPage, type Caller, CurrentCaller, type Page } from '#api';
+
+@Controller('api/v1/api-keys')
+@Allow('grant')
+export class ApiKeysController {
+  constructor(private readonly keys: ApiKeys) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List API keys, oldest first' })
+  @ApiPage(ApiKeyView)
+  list(@Query() query: ApiKeyQuery, @CurrentCaller() caller: Caller): Promise<Page<ApiKeyView>> {
+    return this.keys.list(query, caller);
+  }
+
+  @Post()
+  @ApiOperation({ summary: 'Make an API key, which is shown only in this answer' })
+  @ApiCreatedResponse({ type: NewApiKeyView })
+  create(@Body() input: ApiKeyInput, @CurrentCaller() caller: Caller): Promise<NewApiKeyView> {
+    return this.keys.create(input, caller);
+  }
+
+  @Delete(':id')
+  @ApiOperation({ summary: 'Revoke an API key' })
+  @ApiOkResponse({ type: ApiKeyView })
+  revoke(@Param('id') id: string, @CurrentCaller() caller: Caller): Promise<ApiKeyView> {
+    return this.keys.revoke(id, caller);
+  }
+}

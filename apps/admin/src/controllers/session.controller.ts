@@ -1,0 +1,73 @@
+import { Body, Controller, Delete, Get, HttpCode, Post, Put, Req, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import {
+  assertSameOrigin,
+  clearSessionCookie,
+  clientOf,
+  LoginInput,
+  PasswordChange,
+  sessionCookieOf,
+  Sessions,
+  SessionView,
+  setSessionCookies,
+} from '#access';
+import { Allow, type Caller, CurrentCaller } from '#api';
+
+@Controller('api/v1/session')
+export class SessionController {
+  constructor(private readonly sessions: Sessions) {}
+
+  @Post()
+  @HttpCode(200)
+  @Allow('anyone')
+  @ApiOperation({ summary: 'Log in, and get a session cookie', security: [] })
+  @ApiOkResponse({ type: SessionView })
+  async logIn(
+    @Body() input: LoginInput,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<SessionView> {
+    assertSameOrigin(request);
+    const session = await this.sessions.open({ ...input, ...clientOf(request) });
+    setSessionCookies(reply, session);
+    return this.sessions.describe(session.caller);
+  }
+
+  @Get()
+  @Allow('identified')
+  @ApiOperation({ summary: 'Say who the session or the key stands for, and what it may do' })
+  @ApiOkResponse({ type: SessionView })
+  get(@CurrentCaller() caller: Caller): Promise<SessionView> {
+    return this.sessions.describe(caller);
+  }
+
+  @Delete()
+  @HttpCode(204)
+  @Allow('anyone')
+  @ApiOperation({ summary: 'Log out', security: [] })
+  async logOut(
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<void> {
+    assertSameOrigin(request);
+    const secret = sessionCookieOf(request);
+    if (secret) await this.sessions.end(secret);
+    clearSessionCookie(reply);
+  }
+
+  @Put('password')
+  @Allow('identified')
+  @ApiOperation({ summary: 'Change your own password, which ends your other sessions' })
+  @ApiOkResponse({ type: SessionView })
+  async changePassword(
+    @Body() change: PasswordChange,
+    @CurrentCaller() caller: Caller,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<SessionView> {
+    const session = await this.sessions.changePassword(caller, change, clientOf(request));
+    setSessionCookies(reply, session);
+    return this.sessions.describe(session.caller);
+  }
+}

@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#api';
+import { Database } from '#database';
+
+export interface Change {
+  /** The kind of thing and what was done to it: `job.stop`. */
+  action: string;
+  /** The kind of thing and its id or name: `job:42`. */
+  target: string;
+  /** The name of the target's group. Without one, only admins of all groups see the entry. */
+  group?: string;
+  /** Names and states. Never a payload or any other value that could hold a secret. */
+  detail?: Record<string, unknown>;
+}
+
+const RECORD = `
+  INSERT INTO tminus.audit_entries (actor_id, actor, address, action, target, group_id, detail)
+  SELECT $1::text, $2::text, $3::text, action, target,
+    (SELECT id FROM tminus.groups WHERE name = change."group"), coalesce(detail, '{}')
+  FROM json_to_recordset($4::json) AS change (action text, target text, "group" text, detail jsonb)`;
+
+@Injectable()
+export class AuditTrail {
+  constructor(private readonly database: Database) {}
+
+  /** Inside a transaction, the entries stand or fall with the changes that they describe. */
+  async record({ id, name, address }: Caller, ...changes: Change[]): Promise<void> {
+    if (changes.length === 0) return;
+    await this.database.query(RECORD, [id, name, address ?? null, JSON.stringify(changes)]);
+  }
+}
