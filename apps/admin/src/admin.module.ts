@@ -2,12 +2,14 @@ import { Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
 import { AccessModule } from '#access';
 import { CleanerScheduleModule } from '#cleaner';
+import { ConsumersModule } from '#consumers';
 import { DeliveryModule } from '#delivery';
 import { GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { OverviewModule } from '#overview';
 import { RunsModule } from '#runs';
 import { TimersModule } from '#timers';
+import { ConsumersController } from './controllers/consumers.controller';
 import { ChannelsController } from './controllers/channels.controller';
 import { ExecutorsController } from './controllers/executors.controller';
 import { GroupsController } from './controllers/groups.controller';
@@ -30,6 +32,7 @@ import { Housekeeping } from './housekeeping';
     ScheduleModule.forRoot(),
     AccessModule,
     CleanerScheduleModule,
+    ConsumersModule,
     DeliveryModule,
     GroupsModule,
     JobsModule,
@@ -43,6 +46,7 @@ import { Housekeeping } from './housekeeping';
     JobMatchesController,
     SchedulesController,
     RunsController,
+    ConsumersController,
     ChannelsController,
     WebhookSecretController,
     GroupsController,

@@ -1,3 +1,4 @@
+import { ConsumersResource } from './resources/consumers';
 import { JobsResource } from './resources/jobs';
 import { RunsResource } from './resources/runs';
 import { SchedulesResource } from './resources/schedules';
@@ -5,6 +6,7 @@ import { type Call, type ClientOptions, type Method, Transport } from './transpo
 
 /** The REST API, with one property for each area. It holds no connection, so it needs no closing. */
 export class TminusClient {
+  readonly consumers: ConsumersResource;
   readonly jobs: JobsResource;
   readonly runs: RunsResource;
   readonly schedules: SchedulesResource;
@@ -13,6 +15,7 @@ export class TminusClient {
   constructor(options: ClientOptions) {
     const transport = new Transport(options);
     this.transport = transport;
+    this.consumers = new ConsumersResource(transport);
     this.jobs = new JobsResource(transport);
     this.runs = new RunsResource(transport);
     this.schedules = new SchedulesResource(transport);

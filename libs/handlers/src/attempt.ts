@@ -1,11 +1,10 @@
 import { format, inspect } from 'node:util';
 import { parseForHandler, stringifyJson } from '#json';
-import { type AttemptEnd, type ClaimedRun, retryDelayMs } from '#runs';
+import { type AttemptEnd, type ClaimedRun, DEFAULT_TIMEOUT, retryDelayMs } from '#runs';
 import { describeError } from '#runtime';
 import { durationMs } from '#schedule';
 import type { Handler, RunContext, RunEvent } from './handler';
 
-const DEFAULT_TIMEOUT = '15m';
 const DEFAULT_TIMEOUT_MS = durationMs(DEFAULT_TIMEOUT);
 const MAX_RESULT_BYTES = 256 * 1024;
 const LONGEST_RETRY_AFTER_MS = durationMs('365d');

@@ -2,6 +2,7 @@ export { LeaseReaper } from './lease-reaper';
 export { type Claim, Leases } from './leases';
 export { type PayloadRule, PayloadRules } from './payload-rules';
 export {
+  DEFAULT_TIMEOUT,
   type Failure,
   type RetryPolicy,
   retryDelayMs,

@@ -39,6 +39,7 @@ export interface Failure {
   retryAfterMs?: number;
 }
 
+export const DEFAULT_TIMEOUT = '15m';
 const DEFAULT_RETRY = { attempts: 3, delay: '1s', maxDelay: '1h' };
 const JITTER = 0.25;
 

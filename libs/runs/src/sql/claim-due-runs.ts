@@ -14,6 +14,7 @@ export interface ClaimedRun {
   event: string | null;
   policy: RunPolicy | null;
   exclusive: boolean;
+  priority: number;
   dueAt: number;
   attempt: number;
   failures: number;
@@ -72,6 +73,6 @@ const CLAIM = `
 export async function claimDueRuns(sql: Sql, request: ClaimRequest): Promise<ClaimedRun[]> {
   const { lane, limit, worker, leaseMs, groupIds = null } = request;
   const values = [lane, limit, worker, randomUUID(), leaseMs, groupIds];
-  const runs = await sql.query<ClaimedRun & { priority: number }>(CLAIM, values);
+  const runs = await sql.query<ClaimedRun>(CLAIM, values);
   return runs.sort((a, b) => b.priority - a.priority || a.dueAt - b.dueAt);
 }
