@@ -7,10 +7,12 @@ import { DeliveryModule } from '#delivery';
 import { GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { OverviewModule } from '#overview';
+import { RemindersModule } from '#reminders';
 import { RunsModule } from '#runs';
 import { TimersModule } from '#timers';
 import { ConsumersController } from './controllers/consumers.controller';
 import { ChannelsController } from './controllers/channels.controller';
+import { EventsController } from './controllers/events.controller';
 import { ExecutorsController } from './controllers/executors.controller';
 import { GroupsController } from './controllers/groups.controller';
 import { ApiKeysController } from './controllers/api-keys.controller';
@@ -37,6 +39,7 @@ import { Housekeeping } from './housekeeping';
     GroupsModule,
     JobsModule,
     OverviewModule,
+    RemindersModule,
     RunsModule,
     TimersModule,
   ],
@@ -49,6 +52,7 @@ import { Housekeeping } from './housekeeping';
     ConsumersController,
     ChannelsController,
     WebhookSecretController,
+    EventsController,
     GroupsController,
     ExecutorsController,
     OverviewController,

@@ -3,9 +3,10 @@ import { AccessPurgesModule } from '#access';
 import { CleanerModule } from '#cleaner';
 import { DeliveryHandlersModule } from '#delivery';
 import { type Handler, HandlersModule } from '#handlers';
+import { EventPurgeModule } from '#reminders';
 
 /** A worker with the built-in handlers. */
-@Module({ imports: [AccessPurgesModule, CleanerModule, DeliveryHandlersModule] })
+@Module({ imports: [AccessPurgesModule, CleanerModule, DeliveryHandlersModule, EventPurgeModule] })
 export class WorkerModule {
   static with(usersHandlers: Handler[]): DynamicModule {
     return { module: WorkerModule, imports: [HandlersModule.register(usersHandlers)] };

@@ -11,13 +11,13 @@ import { type Purge, purgeJobs, purgeRuns, purgeWhere } from './purges';
 /** Purges what is complete. It rests after each batch, so that due runs stay on time. */
 @Injectable()
 export class Cleaner {
-  private readonly purges = new Map<string, Purge>([
+  private readonly purges: [name: string, purge: Purge][] = [
     // Runs go first, so that a job that was kept for its failed run goes the same night.
     ['runs', purgeRuns],
     ['jobs', purgeJobs],
     ['idempotencyKeys', purgeWhere('idempotent_requests', 'id', 'expires_at < now()')],
     ['workers', purgeWhere('workers', 'name', "alive_until < now() - interval '1 day'")],
-  ]);
+  ];
 
   constructor(
     private readonly database: Database,
@@ -25,9 +25,9 @@ export class Cleaner {
     private readonly settings: Settings,
   ) {}
 
-  /** Adds a feature's own rows to the nightly purge. */
+  /** Adds a feature's own rows to the nightly purge. It goes first, while old runs can still be read. */
   register(name: string, purge: Purge): void {
-    this.purges.set(name, purge);
+    this.purges.unshift([name, purge]);
   }
 
   @BuiltInHandler(CLEANER, { timeout: '12h' })

@@ -1,4 +1,5 @@
 import { ConsumersResource } from './resources/consumers';
+import { EventsResource } from './resources/events';
 import { JobsResource } from './resources/jobs';
 import { RunsResource } from './resources/runs';
 import { SchedulesResource } from './resources/schedules';
@@ -8,6 +9,7 @@ import { type Call, type ClientOptions, type Method, Transport } from './transpo
 export class TminusClient {
   readonly consumers: ConsumersResource;
   readonly jobs: JobsResource;
+  readonly events: EventsResource;
   readonly runs: RunsResource;
   readonly schedules: SchedulesResource;
   private readonly transport: Transport;
@@ -17,6 +19,7 @@ export class TminusClient {
     this.transport = transport;
     this.consumers = new ConsumersResource(transport);
     this.jobs = new JobsResource(transport);
+    this.events = new EventsResource(transport);
     this.runs = new RunsResource(transport);
     this.schedules = new SchedulesResource(transport);
   }

@@ -2,6 +2,7 @@
 export type { Page } from '#api';
 export { TminusClient } from './client';
 export { type Problem, TminusConnectionError, TminusError } from './errors';
+export type * from './resources/events';
 export type * from './resources/jobs';
 export type * from './resources/runs';
 export type * from './resources/schedules';

@@ -6,6 +6,8 @@ export interface RunEvent {
   /** An ISO instant. */
   startTime: string;
   timeZone: string | null;
+  /** Whom this reminder is for. */
+  recipient: string | null;
 }
 
 /** What a handler knows of the run that it is working on. */

@@ -28,5 +28,6 @@ export { JobsModule } from './jobs.module';
 export { Planner } from './recurrence/planner';
 export { previewSchedule } from './preview';
 export { PreviewInput, PreviewView, ScheduleDto } from './schedule.dto';
+export { foldForSearch } from './search-text';
 export { findJobs, type JobSelector } from './sql/find-jobs';
 export type { Outcome } from './sql/withdraw-runs';

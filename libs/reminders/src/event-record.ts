@@ -1,0 +1,59 @@
+import type { ReminderSide, RunState } from '#database';
+
+export type ReminderState = RunState | 'stopped';
+
+/** A reminder as its event lists it. The Prisma schema explains the fields. */
+export interface ReminderSpec {
+  identity: string;
+  givenId: string | null;
+  recipient: string | null;
+  side: ReminderSide;
+  offset: string;
+  handler: string;
+  payload: string;
+}
+
+/** Where a reminder stands, which is read from its job and its run. */
+export interface ReminderProgress {
+  dueAt: number;
+  cron: string;
+  cronTimeZone: string;
+  state: ReminderState;
+  reason: string | null;
+  jobId: string | null;
+  runId: string | null;
+}
+
+export interface ReminderRecord extends ReminderSpec, ReminderProgress {
+  position: number | null;
+  jobId: string;
+  /** It has ended or has had an attempt, so that its recipient may have got it. */
+  hasBegun: boolean;
+  /** Its job is stopped, whatever the state of its run. */
+  isStopped: boolean;
+  scheduleIdentity: string;
+}
+
+/** Times are epoch milliseconds. */
+export interface EventDetails {
+  key: string;
+  title: string | null;
+  startTime: number;
+  timeZone: string | null;
+}
+
+export interface EventRecord extends EventDetails {
+  id: string;
+  createdAt: number;
+  updatedAt: number;
+  /** Those that are listed, in order, and then those that are only remembered. */
+  reminders: ReminderRecord[];
+}
+
+export function isListed({ position }: ReminderRecord): boolean {
+  return position !== null;
+}
+
+export function isToCome({ state }: ReminderProgress): boolean {
+  return state === 'pending' || state === 'running';
+}

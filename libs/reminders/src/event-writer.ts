@@ -1,0 +1,111 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import type { GroupRef } from '#groups';
+import { foldForSearch, type JobRecord, type JobWriter, type Outcome, type Written } from '#jobs';
+import { endPendingRuns } from '#runs';
+import { type EventRecord, isListed, type ReminderRecord } from './event-record';
+import { type EventPlan, MISSED_BECAUSE } from './plan-event';
+import { ReminderJobs } from './reminder-jobs';
+import { storeReminders } from './sql/store-reminders';
+
+/** An event whose row and jobs are locked, in the transaction of `writer`. */
+export interface LockedEvent {
+  record: EventRecord;
+  group: GroupRef;
+  jobs: ReadonlyMap<string, JobRecord>;
+  writer: JobWriter;
+}
+
+/** Waits for a claim that is under way, and keeps further ones off. */
+const LOCK_RUNS = `
+  SELECT id::text, attempt FROM tminus.runs WHERE id = ANY ($1::bigint[]) FOR NO KEY UPDATE`;
+
+/** Carries out a plan, in a number of statements that does not grow with the number of reminders. */
+@Injectable()
+export class EventWriter {
+  constructor(
+    private readonly database: Database,
+    private readonly reminderJobs: ReminderJobs,
+  ) {}
+
+  async apply(plan: EventPlan, event: LockedEvent): Promise<Outcome | undefined> {
+    const { record, group, writer } = event;
+    const remembered = await this.thoseBegun(plan.dropped);
+    const gone = [...plan.forgotten, ...plan.dropped.filter((one) => !remembered.includes(one))];
+    const stopped = await writer.stop(jobsOf(remembered, event));
+    const removed = await writer.remove(jobsOf(gone, event), 'The reminder was dropped');
+
+    const written = await writer.put(
+      plan.reminders.map((one) => this.reminderJobs.draft(one, plan.event, group, writer.now)),
+    );
+    const listed = plan.reminders.map((one, index) => ({ ...one, ...(written[index] as Written) }));
+    for (const reason of Object.values(MISSED_BECAUSE)) {
+      const missed = listed.filter(({ arms, progress }) => arms && progress.reason === reason);
+      const ids = missed.flatMap(({ job }) => job.runId ?? []);
+      if (ids.length > 0) await endPendingRuns(this.database, { ids, state: 'missed', reason });
+    }
+    // Only a reminder that was dropped between its attempts, and has come back, goes on one by one.
+    for (const { stored, job } of listed) {
+      if (stored && !isListed(stored) && job.state === 'stopped') await writer.start(job);
+    }
+
+    await storeReminders(this.database, record.id, {
+      listed: listed.map(({ spec, job }) => ({ ...spec, jobId: job.id })),
+      gone: gone.map(({ identity }) => identity),
+    });
+    await this.storeDetails(plan, event);
+    return overallOutcome([...stopped, ...removed, ...written]);
+  }
+
+  /** Gives the reminders as they stood at the end. */
+  async remove(event: LockedEvent): Promise<{ reminders: ReminderRecord[]; outcome: Outcome }> {
+    const reason = 'The event was cancelled';
+    const removed = await event.writer.remove([...event.jobs.values()], reason);
+    await this.database.prisma.event.delete({ where: { id: BigInt(event.record.id) } });
+
+    const outcomes = new Map(removed.map(({ job, outcome }) => [job.id, outcome]));
+    const reminders = event.record.reminders.map((reminder): ReminderRecord => {
+      const outcome = outcomes.get(reminder.jobId);
+      if (outcome === 'cancelled') return { ...reminder, state: outcome, reason };
+      return outcome === 'running' ? { ...reminder, state: outcome } : reminder;
+    });
+    return { reminders, outcome: overallOutcome(removed) ?? 'cancelled' };
+  }
+
+  /** Those that may have reached their recipients. None of the others can start any more. */
+  private async thoseBegun(reminders: readonly ReminderRecord[]): Promise<ReminderRecord[]> {
+    if (reminders.length === 0) return [];
+    const runs = await this.database.query<{ id: string; attempt: number }>(LOCK_RUNS, [
+      reminders.flatMap(({ runId }) => runId ?? []),
+    ]);
+    const attempted = new Set(runs.filter(({ attempt }) => attempt > 0).map(({ id }) => id));
+    return reminders.filter(({ hasBegun, runId }) => hasBegun || attempted.has(runId ?? ''));
+  }
+
+  private async storeDetails(plan: EventPlan, { record, writer }: LockedEvent): Promise<void> {
+    const { key, title, startTime, timeZone } = plan.event;
+    const searched = new Set([key, title, ...plan.reminders.map(({ spec }) => spec.recipient)]);
+    await this.database.prisma.event.update({
+      where: { id: BigInt(record.id) },
+      data: {
+        title,
+        startTime: new Date(startTime),
+        timeZone,
+        endsAt: new Date(plan.endsAt),
+        search: [...searched].map((text) => foldForSearch(text ?? '')).join('\n'),
+        updatedAt: plan.result === 'created' ? undefined : new Date(writer.now),
+      },
+      select: { id: true },
+    });
+  }
+}
+
+function jobsOf(reminders: readonly ReminderRecord[], { jobs }: LockedEvent): JobRecord[] {
+  return reminders.flatMap(({ jobId }) => jobs.get(jobId) ?? []);
+}
+
+/** What the caller most needs to know: that one is going out, else that one was held back. */
+function overallOutcome(written: readonly Written[]): Outcome | undefined {
+  const outcomes = new Set(written.map(({ outcome }) => outcome));
+  return (['running', 'cancelled', 'alreadyRan'] as const).find((outcome) => outcomes.has(outcome));
+}

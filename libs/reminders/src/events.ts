@@ -1,0 +1,149 @@
+import { Injectable } from '@nestjs/common';
+import { InputError } from '#api';
+import { Database } from '#database';
+import { type GroupRef, Groups } from '#groups';
+import { Jobs, type JobWriter } from '#jobs';
+import { EventCatalogue, type EventReference, noSuchEvent } from './event-catalogue';
+import type { EventChanges, EventInput } from './event-input.dto';
+import type { EventRecord } from './event-record';
+import type { WrittenEventView } from './event-view.dto';
+import { EventWriter, type LockedEvent } from './event-writer';
+import { type EventPlan, planEvent } from './plan-event';
+import { inputOf, readEvent } from './read-event';
+import { ReminderJobs } from './reminder-jobs';
+import { findEvent } from './sql/find-event';
+import { lockEvent, lockOrReserveEvent } from './sql/lock-event';
+
+/** What callers can do to events. Each call is one transaction, and calls on one event take turns. */
+@Injectable()
+export class Events {
+  constructor(
+    private readonly database: Database,
+    private readonly groups: Groups,
+    private readonly jobs: Jobs,
+    private readonly catalogue: EventCatalogue,
+    private readonly reminderJobs: ReminderJobs,
+    private readonly eventWriter: EventWriter,
+  ) {}
+
+  put(reference: EventReference, input: EventInput): Promise<WrittenEventView> {
+    const { key, scope } = reference;
+    return this.jobs.write(async (writer) => {
+      const group = await this.groups.forWriting(groupNameOf(reference, input), scope);
+      const isNew = await lockOrReserveEvent(this.database, group.id, key);
+      const event = await this.withJobsLocked(group, key, writer);
+      return this.store(
+        await this.plan(key, input, group, isNew ? undefined : event.record),
+        event,
+      );
+    });
+  }
+
+  /** Moves or renames the event, and keeps its list of reminders. */
+  change(reference: EventReference, changes: EventChanges): Promise<WrittenEventView> {
+    return this.withEvent(reference, async (event) => {
+      const input = { ...inputOf(event.record), ...changes };
+      return this.store(await this.plan(reference.key, input, event.group, event.record), event);
+    });
+  }
+
+  remove(reference: EventReference): Promise<WrittenEventView> {
+    return this.withEvent(reference, async (event) => {
+      const { reminders, outcome } = await this.eventWriter.remove(event);
+      const view = this.catalogue.view({ ...event.record, reminders }, event.group);
+      return { ...view, result: 'replaced', outcome };
+    });
+  }
+
+  /** What `put` would answer. It stores nothing, not even a new group, and takes no lock. */
+  async previewPut(reference: EventReference, input: EventInput): Promise<WrittenEventView> {
+    const { key, scope } = reference;
+    const name = groupNameOf(reference, input);
+    const group =
+      scope === null && name !== undefined
+        ? ((await this.groups.find(name, scope)) ?? { id: 0, name, destination: 'workers' })
+        : await this.groups.forWriting(name, scope);
+    return this.preview(key, input, group, await findEvent(this.database, group.id, key));
+  }
+
+  async previewChange(reference: EventReference, changes: EventChanges): Promise<WrittenEventView> {
+    const { record, group } = await this.catalogue.find(reference);
+    return this.preview(reference.key, { ...inputOf(record), ...changes }, group, record);
+  }
+
+  private async preview(
+    key: string,
+    input: EventInput,
+    group: GroupRef,
+    before: EventRecord | undefined,
+  ): Promise<WrittenEventView> {
+    const { event, result, reminders } = await this.plan(key, input, group, before);
+    const { now } = this.jobs.scheduleContext();
+    const planned = {
+      ...event,
+      createdAt: before?.createdAt ?? now,
+      updatedAt: before && result === 'unchanged' ? before.updatedAt : now,
+      reminders: reminders.map(({ spec, progress }, position) => ({
+        ...progress,
+        ...spec,
+        position,
+      })),
+    };
+    return { ...this.catalogue.view(planned, group), result };
+  }
+
+  private async plan(
+    key: string,
+    input: EventInput,
+    group: GroupRef,
+    before: EventRecord | undefined,
+  ): Promise<EventPlan> {
+    const context = this.jobs.scheduleContext();
+    const plan = planEvent(readEvent(key, input, context), before, context.now);
+    await this.reminderJobs.checkPayloads(plan.reminders, group);
+    return plan;
+  }
+
+  private async store(plan: EventPlan, event: LockedEvent): Promise<WrittenEventView> {
+    const { result } = plan;
+    const { record, group } = event;
+    if (result === 'unchanged') return { ...this.catalogue.view(record, group), result };
+    const outcome = await this.eventWriter.apply(plan, event);
+    const stored = (await findEvent(this.database, group.id, record.key)) as EventRecord;
+    return { ...this.catalogue.view(stored, group), result, outcome };
+  }
+
+  private withEvent<T>(
+    reference: EventReference,
+    act: (event: LockedEvent) => Promise<T>,
+  ): Promise<T> {
+    const { key, scope } = reference;
+    return this.jobs.write(async (writer) => {
+      const group = await this.groups.find(reference.group, scope);
+      if (!group || !(await lockEvent(this.database, group.id, key))) throw noSuchEvent(key);
+      return act(await this.withJobsLocked(group, key, writer));
+    });
+  }
+
+  /** Reads a locked event after its jobs are locked too, so that no reminder ends in between. */
+  private async withJobsLocked(
+    group: GroupRef,
+    key: string,
+    writer: JobWriter,
+  ): Promise<LockedEvent> {
+    const reminders = await this.database.prisma.reminder.findMany({
+      where: { event: { groupId: group.id, key } },
+      select: { jobId: true },
+    });
+    const jobs = await writer.lock({ ids: reminders.map(({ jobId }) => String(jobId)) });
+    const record = (await findEvent(this.database, group.id, key)) as EventRecord;
+    return { record, group, jobs: new Map(jobs.map((job) => [job.id, job])), writer };
+  }
+}
+
+function groupNameOf({ group }: EventReference, input: EventInput): string | undefined {
+  if (group === undefined || input.group === undefined || group === input.group) {
+    return group ?? input.group;
+  }
+  throw new InputError('group', `is "${input.group}" in the body but "${group}" in the query`);
+}

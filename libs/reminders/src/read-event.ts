@@ -1,0 +1,125 @@
+/** Turns what a caller wrote into an event with due times. It knows nothing of what is stored. */
+import { createHash } from 'node:crypto';
+import { InputError, underField } from '#api';
+import { payloadText } from '#jobs';
+import { parseExact } from '#json';
+import {
+  durationMs,
+  inField,
+  readInstant,
+  readSchedule,
+  readZone,
+  type Schedule,
+  type ScheduleContext,
+  type ScheduleInput,
+  TimeZone,
+} from '#schedule';
+import type { EventInput, ReminderInput } from './event-input.dto';
+import { type EventDetails, type EventRecord, isListed, type ReminderSpec } from './event-record';
+
+export const MESSAGE_HANDLER = 'msgJobHandler';
+
+export interface WantedReminder {
+  spec: ReminderSpec;
+  /** Where it stands in the request, for error messages. */
+  path: string;
+  scheduleInput: ScheduleInput;
+  schedule: Schedule & { kind: 'once' };
+}
+
+export interface WantedEvent extends EventDetails {
+  allowPast: boolean;
+  reminders: WantedReminder[];
+}
+
+/** Equal for two offsets of the same length and side, however they are spelled. */
+export function offsetIdentity({ side, offset }: Pick<ReminderSpec, 'side' | 'offset'>): string {
+  return `${side} ${durationMs(offset)}`;
+}
+
+export function readEvent(key: string, input: EventInput, context: ScheduleContext): WantedEvent {
+  const { title = null, allowPast = false } = input;
+  const zoneName = input.timeZone ?? context.defaultZone;
+  const zone = zoneName === undefined ? undefined : inField('timeZone', () => readZone(zoneName));
+  const start = inField('startTime', () => readInstant(input.startTime, zone));
+  // "Z" is how programs write any instant; another offset says what the attendees' clocks show.
+  const timeZone = (zone ?? (start.offset === TimeZone.utc ? undefined : start.offset))?.name;
+  const base = { startTime: new Date(start.epochMs).toISOString(), ...(timeZone && { timeZone }) };
+
+  const reminders = input.reminders.map((reminder, index) => {
+    const path = `reminders[${index}]`;
+    try {
+      const spec = specOf(reminder);
+      const scheduleInput = { ...base, [spec.side]: spec.offset };
+      const schedule = readSchedule(scheduleInput, { now: context.now });
+      return { spec, path, scheduleInput, schedule } as WantedReminder;
+    } catch (error) {
+      throw underField(path, error);
+    }
+  });
+  return {
+    key,
+    title,
+    startTime: start.epochMs,
+    timeZone: timeZone ?? null,
+    allowPast,
+    reminders: withoutRepeats(reminders),
+  };
+}
+
+/** The input that would leave a stored event as it is. */
+export function inputOf({ title, startTime, timeZone, reminders }: EventRecord): EventInput {
+  return {
+    title,
+    startTime: new Date(startTime).toISOString(),
+    timeZone: timeZone ?? undefined,
+    reminders: reminders.filter(isListed).map((reminder) => ({
+      [reminder.side]: reminder.offset,
+      id: reminder.givenId ?? undefined,
+      recipient: reminder.recipient ?? undefined,
+      handler: reminder.handler,
+      payload: parseExact(reminder.payload),
+    })),
+  };
+}
+
+function specOf(input: ReminderInput): ReminderSpec {
+  const { before, after, id: givenId = null, handler = MESSAGE_HANDLER } = input;
+  const offset = before ?? after;
+  if (offset === undefined || (before !== undefined && after !== undefined)) {
+    throw new InputError('', 'needs exactly one of before and after');
+  }
+  const side = before === undefined ? 'after' : 'before';
+  const recipient = input.recipient?.trim() || null;
+  const knownBy = givenId ?? [recipient, offsetIdentity({ side, offset }), handler];
+  const identity = createHash('sha256').update(JSON.stringify(knownBy)).digest('hex').slice(0, 24);
+  return {
+    identity,
+    givenId,
+    recipient,
+    side,
+    offset,
+    handler,
+    payload: payloadText(input.payload),
+  };
+}
+
+/** Somebody who is on the list twice is reminded once. Two that would do different things are refused. */
+function withoutRepeats(reminders: readonly WantedReminder[]): WantedReminder[] {
+  const effectOf = ({ spec }: WantedReminder): string =>
+    JSON.stringify([spec.recipient, offsetIdentity(spec), spec.handler, spec.payload]);
+
+  const distinct = new Map<string, WantedReminder>();
+  for (const reminder of reminders) {
+    const first = distinct.get(reminder.spec.identity);
+    if (!first) distinct.set(reminder.spec.identity, reminder);
+    else if (effectOf(first) !== effectOf(reminder)) {
+      const shared = first.spec.givenId === null ? 'recipient, offset and handler' : 'id';
+      throw new InputError(
+        reminder.path,
+        `has the same ${shared} as ${first.path}, but differs from it; give each an id of its own`,
+      );
+    }
+  }
+  return [...distinct.values()];
+}

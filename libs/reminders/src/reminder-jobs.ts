@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import { underField } from '#api';
+import type { GroupRef } from '#groups';
+import type { RunEvent } from '#handlers';
+import { define, type JobDraft, Jobs } from '#jobs';
+import { parseExact } from '#json';
+import { PayloadRules } from '#runs';
+import { durationMs } from '#schedule';
+import type { EventDetails, ReminderSpec } from './event-record';
+import type { PlannedReminder } from './plan-event';
+import { MESSAGE_HANDLER, offsetIdentity } from './read-event';
+
+/** A reminder at the very start of its event may still be a little late. */
+const GRACE_MS = durationMs('5m');
+
+/** Says what job a reminder is. */
+@Injectable()
+export class ReminderJobs {
+  constructor(
+    private readonly jobs: Jobs,
+    private readonly rules: PayloadRules,
+  ) {}
+
+  /** Payloads that are stored already pass, so that nothing can keep an event from being moved. */
+  async checkPayloads(reminders: readonly PlannedReminder[], group: GroupRef): Promise<void> {
+    const subjectOf = ({ handler, recipient, payload }: ReminderSpec): string =>
+      JSON.stringify([handler, handler === MESSAGE_HANDLER && recipient, payload]);
+
+    const passed = new Set(reminders.flatMap(({ stored }) => (stored ? [subjectOf(stored)] : [])));
+    for (const { spec, path } of reminders) {
+      if (passed.has(subjectOf(spec))) continue;
+      try {
+        await this.jobs.checkPayload(group, spec.handler, payloadOf(spec));
+      } catch (error) {
+        throw underField(path, error);
+      }
+      passed.add(subjectOf(spec));
+    }
+  }
+
+  draft(reminder: PlannedReminder, event: EventDetails, group: GroupRef, now: number): JobDraft {
+    const { spec, path, stored, arms, schedule, progress } = reminder;
+    const owner = `event:${event.key}`;
+    const key = `${owner}#${spec.identity}`;
+    const input = {
+      key,
+      handler: spec.handler,
+      payload: payloadOf(spec),
+      description: describe(spec, event),
+    };
+    const runEvent: RunEvent = {
+      ...event,
+      startTime: new Date(event.startTime).toISOString(),
+      recipient: spec.recipient,
+    };
+    // A job is re-armed when this changes, so it changes exactly when the plan says so.
+    const identity =
+      stored && !arms
+        ? stored.scheduleIdentity
+        : `${schedule.identity}, ${offsetIdentity(spec)} ${event.startTime}`;
+
+    try {
+      return {
+        key,
+        owner,
+        definition: {
+          ...define(input, group, this.rules),
+          event: JSON.stringify(runEvent),
+          expiresAt:
+            spec.side === 'before'
+              ? Math.max(event.startTime, progress.dueAt + GRACE_MS)
+              : undefined,
+        },
+        timing: {
+          input: reminder.scheduleInput,
+          // The plan has judged what lies too far in the past, by the rules for events.
+          schedule: { ...schedule, identity, objection: undefined },
+          readAt: now,
+        },
+        start: true,
+      };
+    } catch (error) {
+      throw underField(path, error);
+    }
+  }
+}
+
+function payloadOf({ handler, recipient, payload: text }: ReminderSpec): unknown {
+  const payload = parseExact(text);
+  const canBeAddressed = payload === null || text.startsWith('{');
+  if (handler !== MESSAGE_HANDLER || recipient === null || !canBeAddressed) return payload;
+  const message = (payload ?? {}) as { to?: unknown };
+  return { ...message, to: message.to ?? recipient };
+}
+
+function describe({ offset, side, recipient }: ReminderSpec, { key, title }: EventDetails): string {
+  return `${offset} ${side} ${title ?? key}${recipient === null ? '' : `, for ${recipient}`}`;
+}
