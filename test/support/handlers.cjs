@@ -5,7 +5,8 @@ const { inspect } = require('node:util');
 
 function note(event, run, payload) {
   const { id, jobId, key, attempt, dueAt } = run;
-  const entry = { event, id, jobId, key, attempt, dueAt: dueAt.getTime(), at: Date.now() };
+  const at = Date.now() - Number(process.env.TEST_CLOCK_SKEW_MS ?? 0);
+  const entry = { event, id, jobId, key, attempt, dueAt: dueAt.getTime(), at };
   const line = { ...entry, pid: process.pid, payload: inspect(payload, { depth: null }) };
   appendFileSync(process.env.TEST_RECORD_FILE, `${JSON.stringify(line)}\n`);
 }
@@ -13,9 +14,10 @@ function note(event, run, payload) {
 /** Does what its payload says, and returns the payload. */
 async function work(payload, run) {
   note('start', run, payload);
-  const { log = [], sleepMs, hang, failUntil = 0, final, throws } = payload ?? {};
+  const { log = [], sleepMs, hang, failUntil = 0, final, throws, crash } = payload ?? {};
   for (const line of log) run.log(line);
-  if (hang) await new Promise(() => {});
+  if (crash) setTimeout(() => process.kill(process.pid, 'SIGKILL'), 100);
+  if (hang || crash) await new Promise(() => {});
   if (sleepMs) {
     run.signal.addEventListener('abort', () => note(run.signal.reason.name, run));
     await sleep(sleepMs, undefined, { signal: run.signal });

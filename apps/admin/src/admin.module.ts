@@ -17,6 +17,7 @@ import { ExecutorsController } from './controllers/executors.controller';
 import { GroupsController } from './controllers/groups.controller';
 import { ApiKeysController } from './controllers/api-keys.controller';
 import { AuditController } from './controllers/audit.controller';
+import { HandlerLimitsController } from './controllers/handler-limits.controller';
 import { HealthController } from './controllers/health.controller';
 import { JobController } from './controllers/job.controller';
 import { JobMatchesController } from './controllers/job-matches.controller';
@@ -53,6 +54,7 @@ import { Housekeeping } from './housekeeping';
     ChannelsController,
     WebhookSecretController,
     EventsController,
+    HandlerLimitsController,
     GroupsController,
     ExecutorsController,
     OverviewController,

@@ -16,6 +16,8 @@ class RootModule {}
 export async function serve(role: Role, handlerFile: string | undefined): Promise<never> {
   Logger.overrideLogger(createLogger(new Settings(process.env).logLevel));
   const handlers = handlerFile === undefined ? [] : await loadHandlerFile(handlerFile);
+  // One handler's stray promise must not take down the runs beside it.
+  process.on('unhandledRejection', (reason) => new Logger('UnhandledRejection').error(reason));
   // The listeners stay, since npm passes on a Ctrl-C that the terminal has sent here as well.
   const stopRequested = new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);

@@ -1,6 +1,7 @@
 import { ConsumersResource } from './resources/consumers';
 import { EventsResource } from './resources/events';
 import { JobsResource } from './resources/jobs';
+import { LimitsResource } from './resources/limits';
 import { RunsResource } from './resources/runs';
 import { SchedulesResource } from './resources/schedules';
 import { type Call, type ClientOptions, type Method, Transport } from './transport';
@@ -10,6 +11,7 @@ export class TminusClient {
   readonly consumers: ConsumersResource;
   readonly jobs: JobsResource;
   readonly events: EventsResource;
+  readonly limits: LimitsResource;
   readonly runs: RunsResource;
   readonly schedules: SchedulesResource;
   private readonly transport: Transport;
@@ -20,6 +22,7 @@ export class TminusClient {
     this.consumers = new ConsumersResource(transport);
     this.jobs = new JobsResource(transport);
     this.events = new EventsResource(transport);
+    this.limits = new LimitsResource(transport);
     this.runs = new RunsResource(transport);
     this.schedules = new SchedulesResource(transport);
   }

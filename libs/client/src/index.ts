@@ -4,6 +4,7 @@ export { TminusClient } from './client';
 export { type Problem, TminusConnectionError, TminusError } from './errors';
 export type * from './resources/events';
 export type * from './resources/jobs';
+export type * from './resources/limits';
 export type * from './resources/runs';
 export type * from './resources/schedules';
 export type { Call, ClientOptions, Method } from './transport';

@@ -5,6 +5,7 @@ import { Database } from './database';
 import { DatabaseClock } from './database-clock';
 import { migrate } from './migrate';
 import { Notifications } from './notifications';
+import { Watchdog } from './watchdog';
 
 async function openDatabase({ databaseUrl }: Settings): Promise<Database> {
   if (databaseUrl === undefined) throw new StartupError('DATABASE_URL is not set');
@@ -23,6 +24,7 @@ export class DatabaseModule {
         { provide: Database, useFactory: openDatabase, inject: [Settings] },
         DatabaseClock,
         Notifications,
+        Watchdog,
       ],
       exports: [Settings, Database, DatabaseClock, Notifications],
     };

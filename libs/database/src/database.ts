@@ -1,11 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { Socket } from 'node:net';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Pool } from 'pg';
 import { withDeadline } from '#runtime';
 import { isDeadlock } from './errors';
 import { type Prisma, PrismaClient } from './generated/client';
-import { createGeneralPool, FiringPool } from './pools';
+import { type ConnectionConfig, connectionConfig, createGeneralPool, FiringPool } from './pools';
 import { type Sql, sqlOverPg, sqlOverPrisma } from './sql';
 
 const DEADLOCK_TRIES = 3;
@@ -21,16 +22,20 @@ interface Transaction {
 export class Database implements Sql, OnApplicationShutdown {
   /** Prepared, index-only plans for claims, leases and results. Never part of a transaction. */
   readonly firing: FiringPool;
+  /** Connections that are made with this are among those that `dropConnections` drops. */
+  readonly connectionConfig: ConnectionConfig;
+  private readonly sockets = new Set<Socket>();
   private readonly pool: Pool;
   private readonly client: PrismaClient;
   private readonly ambient = new AsyncLocalStorage<Transaction>();
 
   constructor(
-    readonly url: string,
+    url: string,
     readonly installationId: string,
   ) {
-    this.firing = new FiringPool(url);
-    this.pool = createGeneralPool(url);
+    this.connectionConfig = { ...connectionConfig(url), stream: () => this.openSocket() };
+    this.firing = new FiringPool(this.connectionConfig);
+    this.pool = createGeneralPool(this.connectionConfig);
     this.client = new PrismaClient({
       adapter: new PrismaPg(this.pool),
       errorFormat: 'minimal',
@@ -69,11 +74,21 @@ export class Database implements Sql, OnApplicationShutdown {
     else action();
   }
 
+  dropConnections(): void {
+    for (const socket of this.sockets) socket.destroy();
+  }
+
   async onApplicationShutdown(): Promise<void> {
     await this.client.$disconnect();
     const ending = Promise.all([this.pool.end(), this.firing.end()]);
     // A silent server never lets its connections end, and must not keep the process alive.
-    await withDeadline(ending, 2000, 'Closing the database').catch(() => undefined);
+    await withDeadline(ending, 2000, 'Closing the database').catch(() => this.dropConnections());
+  }
+
+  private openSocket(): Socket {
+    const socket = new Socket().once('close', () => this.sockets.delete(socket));
+    this.sockets.add(socket);
+    return socket;
   }
 
   private get current(): Transaction | undefined {

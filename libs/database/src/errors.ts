@@ -1,7 +1,7 @@
 import { describeError } from '#runtime';
 
 /** Socket errors, SQLSTATE classes 08 and 53, shutdowns, and Prisma's codes for the same. */
-const OUTAGE_CODE = /^(E[A-Z_]+|08...|53...|57P0.|57014|25006|P10..|P2024|P2028|P2037)$/;
+const OUTAGE_CODE = /^(E[A-Z_]+|08...|53...|57P0.|57014|25006|25P03|P10..|P2024|P2028|P2037)$/;
 const OUTAGE_MESSAGE =
   /connection terminated|timeout exceeded when trying|query read timeout|not queryable|reach database server|closed the connection|socket ?timeout/i;
 const DEADLOCK_CODE = /^(40P01|P2034)$/;

@@ -4,5 +4,4 @@ export { DatabaseModule } from './database.module';
 export { isDatabaseOutage } from './errors';
 export * from './generated/client';
 export { Notifications } from './notifications';
-export { connectionConfig } from './pools';
 export { type PgClient, type PrismaRawClient, type Sql, sqlOverPg, sqlOverPrisma } from './sql';

@@ -1,13 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Client } from 'pg';
-import { Routine } from '#runtime';
 import { Database } from './database';
-import { connectionConfig } from './pools';
 import type { Sql } from './sql';
 
 const CHANNEL = 'tminus';
-const CHECK_INTERVAL_MS = 2000;
 
 /**
  * Short messages to every tminus process, through LISTEN and NOTIFY. One that is sent while a
@@ -17,7 +14,6 @@ const CHECK_INTERVAL_MS = 2000;
 export class Notifications implements OnModuleInit, OnApplicationShutdown {
   private client: Client | undefined;
   private readonly topics = new EventEmitter().setMaxListeners(0);
-  private readonly routine = new Routine(Notifications.name, () => this.keepListening());
 
   constructor(private readonly database: Database) {}
 
@@ -36,14 +32,14 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
 
   async onModuleInit(): Promise<void> {
     await this.keepListening();
-    this.routine.every(CHECK_INTERVAL_MS);
   }
 
   onApplicationShutdown(): void {
-    void this.routine.stop().then(() => this.disconnect());
+    this.disconnect();
   }
 
-  private async keepListening(): Promise<void> {
+  /** Checks the connection, or makes a new one. The watchdog calls this every second. */
+  async keepListening(): Promise<void> {
     try {
       await (this.client ? this.client.query('SELECT') : this.connect());
     } catch (error) {
@@ -53,7 +49,7 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
   }
 
   private async connect(): Promise<void> {
-    const client = new Client({ ...connectionConfig(this.database.url), query_timeout: 5000 });
+    const client = new Client(this.database.connectionConfig);
     this.client = client;
     // The next check finds the connection broken and replaces it.
     client.on('error', () => undefined);

@@ -1,13 +1,14 @@
 import { type ClientConfig, Pool } from 'pg';
 import type { Sql } from './sql';
 
-type ConnectionConfig = Pick<
+export type ConnectionConfig = Pick<
   ClientConfig,
   | 'connectionString'
   | 'application_name'
   | 'connectionTimeoutMillis'
   | 'query_timeout'
   | 'keepAlive'
+  | 'stream'
 >;
 
 export function connectionConfig(url: string): ConnectionConfig {
@@ -20,8 +21,13 @@ export function connectionConfig(url: string): ConnectionConfig {
   };
 }
 
-/** Prisma reads and writes times as if every session were in UTC. */
-const SESSION = "SET TIME ZONE 'UTC'; SET jit = off;";
+/**
+ * Prisma reads and writes times as if every session were in UTC. The timeouts free the locks of a
+ * process that has given up on a statement, or that is paused or cut off inside a transaction.
+ */
+const SESSION = `
+  SET TIME ZONE 'UTC'; SET jit = off;
+  SET statement_timeout = '14s'; SET idle_in_transaction_session_timeout = '20s';`;
 
 /**
  * Each statement of the firing path has one good plan: follow an index. The number of pending runs
@@ -33,9 +39,9 @@ const INDEX_PLANS = `
   SET enable_seqscan = off; SET enable_bitmapscan = off;
   SET enable_hashjoin = off; SET enable_mergejoin = off;`;
 
-function createPool(url: string, max: number, setUp: string): Pool {
+function createPool(config: ConnectionConfig, max: number, setUp: string): Pool {
   const pool = new Pool({
-    ...connectionConfig(url),
+    ...config,
     max,
     min: 2,
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it; its types say void
@@ -45,8 +51,8 @@ function createPool(url: string, max: number, setUp: string): Pool {
   return pool.on('error', () => undefined);
 }
 
-export function createGeneralPool(url: string): Pool {
-  return createPool(url, 10, SESSION);
+export function createGeneralPool(config: ConnectionConfig): Pool {
+  return createPool(config, 10, SESSION);
 }
 
 /** Connections of its own for the firing path, so that a flood of requests cannot delay a claim. */
@@ -54,8 +60,8 @@ export class FiringPool implements Sql {
   private readonly pool: Pool;
   private readonly statementNames = new Map<string, string>();
 
-  constructor(url: string) {
-    this.pool = createPool(url, 6, SESSION + INDEX_PLANS);
+  constructor(config: ConnectionConfig) {
+    this.pool = createPool(config, 6, SESSION + INDEX_PLANS);
   }
 
   async query<Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> {

@@ -5,6 +5,7 @@ import { TimersModule } from '#timers';
 import type { Handler } from './handler';
 import { EXTRA_HANDLERS, HandlerRegistry } from './handler-registry';
 import { OpenAttempts } from './open-attempts';
+import { Probation } from './probation';
 import { ResultWriter } from './result-writer';
 import { Runner } from './runner';
 import { WorkerPresence } from './worker-presence';
@@ -20,6 +21,7 @@ export class HandlersModule {
         { provide: EXTRA_HANDLERS, useValue: extra },
         HandlerRegistry,
         OpenAttempts,
+        Probation,
         ResultWriter,
         Runner,
         WorkerPresence,

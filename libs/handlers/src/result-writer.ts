@@ -5,6 +5,7 @@ import { Routine } from '#runtime';
 
 const BATCH_SIZE = 500;
 const RETRY_MS = 250;
+const BLOCKED_RETRY_MS = 50;
 
 interface Unwritten {
   end: AttemptEnd;
@@ -50,9 +51,12 @@ export class ResultWriter {
       const batch = this.unwritten.slice(0, BATCH_SIZE);
       // Whoever sees that a run has ended can read its whole log.
       await this.logs.flush();
-      await this.leases.finish(batch.map(({ end }) => end));
+      const { blocked } = await this.leases.tryFinish(batch.map(({ end }) => end));
       this.unwritten.splice(0, batch.length);
-      for (const { onWritten } of batch) onWritten();
+      for (const { end, onWritten } of batch) {
+        if (!blocked.includes(end)) onWritten();
+        else if (!this.isClosed) setTimeout(() => this.add(end, onWritten), BLOCKED_RETRY_MS);
+      }
     }
   }
 }

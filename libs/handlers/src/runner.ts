@@ -13,6 +13,7 @@ import type { Handler } from './handler';
 import { HandlerRegistry } from './handler-registry';
 import { Lane } from './lane';
 import { OpenAttempts } from './open-attempts';
+import { Probation } from './probation';
 import { ResultWriter } from './result-writer';
 import { WorkerPresence } from './worker-presence';
 
@@ -23,13 +24,20 @@ const LAST_WRITE_MS = 5000;
 export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(Runner.name);
   private readonly lanes = new Map<string, { handler: Handler; lane: Lane }>();
-  private readonly sweep = new Routine('Sweep', () => this.wakeDueLanes());
+  /** The safety net under the timers: Redis may be away, or a wake-up lost with its process. */
+  private readonly sweep = new Routine('Sweep', () =>
+    this.wakeLanes((served) => this.leases.dueLanes(served)),
+  );
+  private readonly review = new Routine('Probation', () =>
+    this.wakeLanes((served) => this.probation.review(served)),
+  );
   private readonly renewal = new Routine('LeaseRenewal', () => this.attempts.renewLeases());
   private isStopping = false;
 
   constructor(
     private readonly registry: HandlerRegistry,
     private readonly presence: WorkerPresence,
+    private readonly probation: Probation,
     private readonly attempts: OpenAttempts,
     private readonly results: ResultWriter,
     private readonly leases: Leases,
@@ -42,7 +50,7 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
     for (const handler of this.registry.all) {
       const lane: Lane = new Lane(this.settings.concurrency, {
         claim: (limit) =>
-          this.leases.claim({ lane: handler.name, limit, worker: this.presence.name }),
+          this.probation.claim({ lane: handler.name, limit, worker: this.presence.name }),
         begin: (run) => this.begin(run, handler, lane),
       });
       this.lanes.set(handler.name, { handler, lane });
@@ -53,6 +61,7 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
       wake: (name, passOn) => this.lanes.get(name)?.lane.wake(passOn),
     });
     this.renewal.every(this.settings.leaseMs / 3);
+    this.review.every(this.settings.leaseMs / 6);
     if (this.settings.sweepIntervalMs > 0) this.sweep.every(this.settings.sweepIntervalMs);
     void this.sweep.tick();
     this.logger.log(`Worker ${this.presence.name} serves ${[...this.lanes.keys()].join(', ')}`);
@@ -62,6 +71,7 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     this.isStopping = true;
     void this.sweep.stop();
+    void this.review.stop();
     const closed = Promise.all([...this.lanes.values()].map(({ lane }) => lane.close()));
     const finished = closed.then(() => this.attempts.whenEmpty());
     await withDeadline(finished, this.settings.shutdownGraceMs, 'Finishing').catch(() => undefined);
@@ -87,10 +97,9 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
     return !(handler.isBuiltIn && this.presence.isTakenByUser(name));
   }
 
-  /** The safety net under the timers: Redis may be away, or a wake-up lost with its process. */
-  private async wakeDueLanes(): Promise<void> {
+  private async wakeLanes(choose: (served: string[]) => Promise<string[]>): Promise<void> {
     const served = [...this.lanes.keys()].filter((name) => this.serves(name));
-    for (const name of await this.leases.dueLanes(served)) this.lanes.get(name)?.lane.wake();
+    for (const name of await choose(served)) this.lanes.get(name)?.lane.wake();
   }
 
   private begin(run: ClaimedRun, handler: Handler, lane: Lane): void {
@@ -99,11 +108,15 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
       this.results.add(end, () => {
         this.attempts.remove(attempt);
         lane.resultWritten();
-        // The next run of its job may have been waiting for this one.
-        if (run.exclusive) lane.wake();
+        if (this.probation.holds(run)) {
+          this.probation.release();
+          void this.review.tick();
+        }
       });
     });
     this.attempts.add(attempt);
+    // A claim for a suspect takes nothing else, so other runs may still be due.
+    if (this.probation.holds(run)) lane.wake();
     void attempt.start();
   }
 }

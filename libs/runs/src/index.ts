@@ -1,3 +1,5 @@
+export { HandlerLimits } from './handler-limits';
+export { HandlerLimitsInput, HandlerLimitsView } from './handler-limits.dto';
 export { LeaseReaper } from './lease-reaper';
 export { type Claim, Leases } from './leases';
 export { type PayloadRule, PayloadRules } from './payload-rules';

@@ -47,7 +47,7 @@ export class LeaseReaper {
     this.lastContact = now;
 
     if (expired.length === 0 || now - this.inContactSince < this.settings.leaseMs) return;
-    await this.leases.finish(expired.map(lose));
+    await this.leases.tryFinish(expired.map(lose));
   }
 
   private async findExpired(): Promise<ExpiredLease[]> {

@@ -1,13 +1,21 @@
-import { Injectable } from '@nestjs/common';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, ServiceUnavailableException } from '@nestjs/common';
 import { Database } from '#database';
 import { Settings } from '#settings';
-import { Timers } from '#timers';
+import { Timers, WakeUps } from '#timers';
 import { claimDueRuns, type ClaimedRun, type ClaimRequest } from './sql/claim-due-runs';
-import { findDueLanes } from './sql/find-due-lanes';
-import { type AttemptEnd, type EndedAttempt, finishAttempts } from './sql/finish-attempts';
+import { findDueLanes, findLanesWithSuspects } from './sql/find-due-lanes';
+import {
+  type AttemptEnd,
+  type EndedAttempt,
+  finishAttempts,
+  type Finished,
+} from './sql/finish-attempts';
 import { type HeldLease, type Lease, renewLeases } from './sql/renew-leases';
 
 export type Claim = Omit<ClaimRequest, 'leaseMs'>;
+
+const LONGEST_PAUSE_MS = 5000;
 
 /** The life of an attempt, for whatever runs them: claim, renew, finish. */
 @Injectable()
@@ -15,6 +23,7 @@ export class Leases {
   constructor(
     private readonly database: Database,
     private readonly timers: Timers,
+    private readonly wakeUps: WakeUps,
     private readonly settings: Settings,
   ) {}
 
@@ -22,18 +31,39 @@ export class Leases {
     return findDueLanes(this.database.firing, lanes);
   }
 
-  claim(claim: Claim): Promise<ClaimedRun[]> {
-    return claimDueRuns(this.database.firing, { ...claim, leaseMs: this.settings.leaseMs });
+  lanesWithSuspects(lanes: readonly string[]): Promise<string[]> {
+    return findLanesWithSuspects(this.database.firing, lanes);
+  }
+
+  async claim(claim: Claim): Promise<ClaimedRun[]> {
+    const request = { ...claim, leaseMs: this.settings.leaseMs };
+    const { runs, reopensAt } = await claimDueRuns(this.database.firing, request);
+    if (reopensAt !== undefined) this.wakeUps.deliver({ lane: claim.lane, at: reopensAt });
+    return runs;
   }
 
   renew(leases: readonly Lease[]): Promise<HeldLease[]> {
     return renewLeases(this.database.firing, leases, this.settings.leaseMs);
   }
 
-  async finish(ends: readonly AttemptEnd[]): Promise<EndedAttempt[]> {
-    const ended = await finishAttempts(this.database.firing, ends);
-    const retries = ended.filter(({ state }) => state === 'pending');
+  /** Records what it can without waiting for anybody. */
+  async tryFinish(ends: readonly AttemptEnd[]): Promise<Finished> {
+    const finished = await finishAttempts(this.database.firing, ends);
+    const retries = finished.ended.filter(({ state }) => state === 'pending');
     this.timers.arm(retries.map(({ lane, availableAt }) => ({ lane, at: availableAt })));
-    return ended;
+    const freed = finished.ended.filter(({ makesRoom }) => makesRoom).map(({ lane }) => lane);
+    for (const lane of new Set(freed)) this.wakeUps.deliver({ lane, at: 0 });
+    return finished;
+  }
+
+  /** Records how attempts ended, and gives those whose lease was still held. */
+  async finish(ends: readonly AttemptEnd[], pauseMs = 5): Promise<EndedAttempt[]> {
+    const { ended, blocked } = await this.tryFinish(ends);
+    if (blocked.length === 0) return ended;
+    if (pauseMs > LONGEST_PAUSE_MS) {
+      throw new ServiceUnavailableException("The run's job is locked by an open transaction");
+    }
+    await sleep(pauseMs);
+    return [...ended, ...(await this.finish(blocked, pauseMs * 2))];
   }
 }

@@ -25,13 +25,14 @@ export class RunViews {
 
   async of(runs: readonly RunWithAttempts[]): Promise<RunView[]> {
     const pending = runs.filter(({ state }) => state === 'pending');
-    const [groupNames, servedLanes, busyJobs, isRegistered] = await Promise.all([
+    const [groupNames, servedLanes, busyJobs, limitedLanes, isRegistered] = await Promise.all([
       this.groups.namesOf(runs.map(({ groupId }) => groupId)),
       this.workers.servedLanes(),
       this.busyJobs(pending.filter(({ exclusive }) => exclusive)),
+      this.limitedLanes(pending),
       this.timers.registered(pending.map(wakeUpOf)),
     ]);
-    const circumstances = { now: this.clock.now(), servedLanes, busyJobs };
+    const circumstances = { now: this.clock.now(), servedLanes, busyJobs, limitedLanes };
 
     return runs.map((run) => {
       const attempts = attemptsOf(run);
@@ -61,6 +62,12 @@ export class RunViews {
         timerRegistered: isPending ? isRegistered(wakeUpOf(run)) : null,
       };
     });
+  }
+
+  private async limitedLanes(runs: readonly Run[]): Promise<Set<string>> {
+    if (runs.length === 0) return new Set();
+    const limits = await this.database.prisma.handlerLimit.findMany({ select: { handler: true } });
+    return new Set(limits.map(({ handler }) => handler));
   }
 
   private async busyJobs(runs: readonly Run[]): Promise<Set<bigint>> {

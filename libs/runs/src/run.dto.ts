@@ -1,7 +1,7 @@
 import { ChoiceListField, IdField, KeyField, NameField, TimeRangeQuery, ViewField } from '#api';
 import { AttemptOutcome, RunOrigin, RunState } from '#database';
 
-const WAITING_CODES = ['noWorker', 'backOff', 'overlap', 'busy'] as const;
+const WAITING_CODES = ['noWorker', 'backOff', 'overlap', 'limit', 'busy'] as const;
 
 export class RunQuery extends TimeRangeQuery {
   @IdField()

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { GroupsModule } from '#groups';
 import { TimersModule } from '#timers';
+import { HandlerLimits } from './handler-limits';
 import { LeaseReaper } from './lease-reaper';
 import { Leases } from './leases';
 import { PayloadRules } from './payload-rules';
@@ -12,6 +13,7 @@ import { RunViews } from './run-views';
 import { WorkerDirectory } from './worker-directory';
 
 const providers = [
+  HandlerLimits,
   LeaseReaper,
   Leases,
   PayloadRules,

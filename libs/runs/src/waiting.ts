@@ -6,6 +6,7 @@ export interface Circumstances {
   servedLanes: ReadonlySet<string>;
   /** The jobs that have a run that is running. */
   busyJobs: ReadonlySet<bigint>;
+  limitedLanes: ReadonlySet<string>;
 }
 
 export function noWorker(lane: string, servedLanes: ReadonlySet<string>): Waiting | null {
@@ -19,7 +20,7 @@ export function noWorker(lane: string, servedLanes: ReadonlySet<string>): Waitin
 /** Why a pending run has not started, or null if it is simply not due. */
 export function whyWaiting(
   run: Run,
-  { now, servedLanes, busyJobs }: Circumstances,
+  { now, servedLanes, busyJobs, limitedLanes }: Circumstances,
 ): Waiting | null {
   const unserved = noWorker(run.lane, servedLanes);
   if (unserved) return unserved;
@@ -28,7 +29,10 @@ export function whyWaiting(
     const next = run.availableAt.toISOString();
     return { code: 'backOff', detail: `Attempt ${run.attempt} failed; the next is at ${next}` };
   }
-  return run.exclusive && busyJobs.has(run.jobId)
-    ? { code: 'overlap', detail: 'Another run of its job is still running' }
+  if (run.exclusive && busyJobs.has(run.jobId)) {
+    return { code: 'overlap', detail: 'Another run of its job is still running' };
+  }
+  return limitedLanes.has(run.lane)
+    ? { code: 'limit', detail: "It is due, and waits for its turn under its handler's limits" }
     : { code: 'busy', detail: 'It is due, and waits for a worker to have a free slot' };
 }

@@ -28,3 +28,23 @@ it.each(['DATABASE_URL', 'REDIS_URL'])('refuses a wrong %s without showing it', 
   expect(read).toThrow(`${name}: must start with`);
   expect(read).not.toThrow('hunter2');
 });
+
+it('reads the nodes of a Redis Cluster and of a set of Sentinels', () => {
+  expect(
+    new Settings({ REDIS_URL: 'rediss+cluster://app:p%40ss@a:7000, [::1]:7001' }).redis,
+  ).toEqual({
+    kind: 'cluster',
+    nodes: [
+      { host: 'a', port: 7000 },
+      { host: '::1', port: 7001 },
+    ],
+    username: 'app',
+    password: 'p@ss',
+    tls: true,
+  });
+  expect(new Settings({ REDIS_URL: 'redis+sentinel://a/main' }).redis).toMatchObject({
+    nodes: [{ host: 'a', port: 26_379 }],
+    master: 'main',
+  });
+  expect(() => new Settings({ REDIS_URL: 'redis+sentinel://a' })).toThrow("master's name");
+});

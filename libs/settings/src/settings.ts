@@ -3,11 +3,12 @@ import { durationMs, readZone } from '#schedule';
 import { addressRanges } from './address-ranges';
 import { duration, type Environment, integer, oneOf, read, type Reader, url } from './environment';
 import { type HostList, readHostList } from './host-list';
+import { readRedisAddress, type RedisAddress } from './redis-address';
 
 /** Every setting, read and checked once. docs/settings.md describes them. */
 export class Settings {
   readonly databaseUrl: string | undefined;
-  readonly redisUrl: string | undefined;
+  readonly redis: RedisAddress | undefined;
   readonly host: string;
   readonly port: number;
   readonly dataDir: string;
@@ -39,7 +40,7 @@ export class Settings {
       read(environment, name, reader);
 
     this.databaseUrl = get('DATABASE_URL', url('postgresql', 'postgres'));
-    this.redisUrl = get('REDIS_URL', url('redis', 'rediss'));
+    this.redis = get('REDIS_URL', readRedisAddress);
     this.host = get('TMINUS_HOST', String) ?? '127.0.0.1';
     this.port = get('TMINUS_PORT', integer(0, 65_535)) ?? 8080;
     this.dataDir = resolve(get('TMINUS_DATA_DIR', String) ?? '.tminus');

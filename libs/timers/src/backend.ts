@@ -1,9 +1,14 @@
 import { createPostgresBackend, Queue, Worker } from 'bullmq';
-import { Redis } from 'ioredis';
-import { connectionConfig, type Database } from '#database';
+import type { Cluster, Redis } from 'ioredis';
+import type { Database } from '#database';
+import type { RedisAddress } from '#settings';
+import { connectRedis } from './connect-redis';
 import type { WakeUp } from './wake-up';
 
 const QUEUE = 'wake-ups';
+const PRODUCER_SILENCE_MS = 5000;
+/** A consumer's command blocks for up to 10 s even when Redis is well. */
+const CONSUMER_SILENCE_MS = 15_000;
 const WORKER_OPTIONS = {
   concurrency: 50,
   removeOnComplete: { count: 0 },
@@ -28,36 +33,37 @@ export interface Backend {
 }
 
 export function redisBackend(
-  url: string,
+  address: RedisAddress,
   database: Database,
   onError: (error: Error) => void,
 ): Backend {
   // The id keeps installations that share a Redis apart; the braces keep a cluster's keys together.
   const prefix = `{tminus-${database.installationId.slice(0, 8)}}`;
-  const connections: Redis[] = [];
-  const connect = (): Redis => {
-    const connection = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => 500 });
+  const connections: (Redis | Cluster)[] = [];
+  const connect = (silenceMs: number): Redis | Cluster => {
+    const connection = connectRedis(address, silenceMs);
     connections.push(connection.on('error', onError));
     return connection;
   };
-  const connection = connect();
+  const connection = connect(PRODUCER_SILENCE_MS);
 
   return {
     name: 'redis',
     producer: new Queue<WakeUp>(QUEUE, { connection, prefix }).on('error', onError),
     isConnected: () => connection.status === 'ready',
     consume: (processor) =>
-      new Worker(QUEUE, processor, { ...WORKER_OPTIONS, connection: connect(), prefix }).on(
-        'error',
-        onError,
-      ),
+      new Worker(QUEUE, processor, {
+        ...WORKER_OPTIONS,
+        connection: connect(CONSUMER_SILENCE_MS),
+        prefix,
+      }).on('error', onError),
     disconnect: () => connections.forEach((each) => each.disconnect()),
   };
 }
 
 export function postgresBackend(database: Database, onError: (error: Error) => void): Backend {
   const connection = {
-    ...connectionConfig(database.url),
+    ...database.connectionConfig,
     schema: 'tminus_timers',
     migrate: true,
     max: 3,

@@ -23,8 +23,8 @@ export class TimerQueue implements OnModuleInit, OnApplicationShutdown {
     private readonly clock: DatabaseClock,
   ) {
     const onError = (error: unknown): void => this.report(error);
-    this.backend = settings.redisUrl
-      ? redisBackend(settings.redisUrl, database, onError)
+    this.backend = settings.redis
+      ? redisBackend(settings.redis, database, onError)
       : postgresBackend(database, onError);
   }
 

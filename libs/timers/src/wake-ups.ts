@@ -39,7 +39,12 @@ export class WakeUps implements OnModuleDestroy {
 
   subscribe(sleeper: Sleeper): void {
     this.sleepers.add(sleeper);
-    this.queue.consume((wakeUp) => this.receive(wakeUp, true));
+    this.queue.consume((wakeUp) => this.deliver(wakeUp));
+  }
+
+  /** Delivers a wake-up without BullMQ: here if this process serves the lane, else to the others. */
+  deliver(wakeUp: WakeUp): void {
+    this.receive(wakeUp, true);
   }
 
   async onModuleDestroy(): Promise<void> {

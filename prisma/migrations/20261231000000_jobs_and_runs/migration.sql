@@ -98,6 +98,7 @@ CREATE INDEX runs_by_job ON tminus.runs (job_id, id);
 CREATE INDEX runs_open ON tminus.runs (job_id) WHERE finished_at IS NULL;
 CREATE INDEX runs_to_claim ON tminus.runs (lane, priority, available_at) WHERE state = 'pending';
 CREATE INDEX runs_to_expire ON tminus.runs (expires_at) WHERE state = 'pending' AND origin = 'once' AND expires_at IS NOT NULL;
+CREATE INDEX runs_suspected ON tminus.runs (lane) WHERE state = 'pending' AND lost_leases >= 2;
 CREATE INDEX runs_leased ON tminus.runs (lease_expires_at) WHERE state = 'running';
 CREATE INDEX runs_ended ON tminus.runs (finished_at) WHERE finished_at IS NOT NULL;
 CREATE UNIQUE INDEX runs_one_per_occurrence ON tminus.runs (job_id, due_at) WHERE origin = 'recurring' AND state <> 'cancelled';

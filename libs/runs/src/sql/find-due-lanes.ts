@@ -1,4 +1,5 @@
 import type { Sql } from '#database';
+import { IS_SUSPECT } from './claim-due-runs';
 
 const FIND = `
   SELECT lanes.lane FROM unnest($1::text[]) lanes (lane), LATERAL (
@@ -14,8 +15,17 @@ const FIND = `
   ) head
   ORDER BY head.priority DESC, head.available_at`;
 
+const FIND_SUSPECTS = `
+  SELECT DISTINCT lane FROM tminus.runs
+  WHERE state = 'pending' AND ${IS_SUSPECT} AND array_position($1::text[], lane) > 0`;
+
 /** Those of `lanes` that have a due run, the one with the most urgent run first. */
 export async function findDueLanes(sql: Sql, lanes: readonly string[]): Promise<string[]> {
   const rows = await sql.query<{ lane: string }>(FIND, [lanes]);
+  return rows.map(({ lane }) => lane);
+}
+
+export async function findLanesWithSuspects(sql: Sql, lanes: readonly string[]): Promise<string[]> {
+  const rows = await sql.query<{ lane: string }>(FIND_SUSPECTS, [lanes]);
   return rows.map(({ lane }) => lane);
 }

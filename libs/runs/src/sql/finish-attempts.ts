@@ -18,18 +18,31 @@ export interface EndedAttempt {
   state: RunState;
   lane: string;
   availableAt: number;
+  /** Other runs of its lane may have been waiting for it to end. */
+  makesRoom: boolean;
+}
+
+export interface Finished {
+  /** The attempts whose lease was still held. */
+  ended: EndedAttempt[];
+  /** Nothing was written for these, because somebody has their job locked. */
+  blocked: AttemptEnd[];
 }
 
 const MAX_ERROR_LENGTH = 16_000;
 
 /**
  * The token is the only guard: it is set exactly while a run is running, and a take-over clears it.
- * The jobs are locked before the runs, as every transition of a job does. A run that was withdrawn
- * and then cancelled does not use up its job's occurrence, because starting the job brings it back.
+ * Jobs are locked before runs, as everywhere, but none is waited for: an application's transaction
+ * may hold one for long, and must not hold up other results. A run that was withdrawn and then
+ * cancelled does not use up its job's occurrence, because starting the job brings it back.
  */
 const FINISH = `
   WITH locked_jobs AS (
-    SELECT FROM tminus.jobs WHERE id = ANY ($2::bigint[]) ORDER BY id FOR NO KEY UPDATE
+    SELECT id FROM tminus.jobs WHERE id = ANY ($2::bigint[]) FOR NO KEY UPDATE SKIP LOCKED
+  ), busy_jobs AS (
+    SELECT id FROM tminus.jobs
+    WHERE id = ANY (ARRAY(SELECT unnest($2) EXCEPT SELECT id FROM locked_jobs))
   ), ended AS (
     UPDATE tminus.runs run SET
       (state, finished_at, available_at, reason) = (
@@ -59,9 +72,9 @@ const FINISH = `
       AS ending (id, token, outcome, result, error, retry_in)
     WHERE run.id = ending.id AND run.lease_token = ending.token
       AND (ending.outcome <> 'lost' OR run.lease_expires_at < statement_timestamp())
-      AND (SELECT count(*) FROM locked_jobs) >= 0
+      AND run.job_id <> ALL (ARRAY(SELECT id FROM busy_jobs))
     RETURNING run.id, run.job_id, run.origin, run.state, run.lane, run.available_at, run.attempt,
-      run.worker, run.started_at, run.cancel_requested, ending.outcome, ending.error
+      run.worker, run.started_at, run.exclusive, run.cancel_requested, ending.outcome, ending.error
   ), recorded AS (
     INSERT INTO tminus.attempts (run_id, number, worker, outcome, error, started_at, finished_at)
     SELECT id, attempt, worker, outcome, error, started_at, statement_timestamp()
@@ -74,11 +87,15 @@ const FINISH = `
     WHERE job.id = ended.job_id AND job.run_id = ended.id AND ended.origin = 'once'
       AND (ended.state IN ('succeeded', 'failed') OR ended.cancel_requested)
   )
-  SELECT id::text, state::text, lane, tminus.to_ms(available_at) AS "availableAt" FROM ended`;
+  SELECT id::text, state::text, lane, tminus.to_ms(available_at) AS "availableAt",
+    exclusive OR lane = ANY (ARRAY(SELECT handler FROM tminus.handler_limits)) AS "makesRoom"
+  FROM ended
+  UNION ALL
+  SELECT id::text, 'busy', NULL, NULL, NULL FROM busy_jobs`;
 
-/** Records how attempts ended, and gives those whose lease was still held. */
-export function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<EndedAttempt[]> {
-  return sql.query(FINISH, [
+/** Records how attempts ended. */
+export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<Finished> {
+  const rows = await sql.query<EndedAttempt | { id: string; state: 'busy' }>(FINISH, [
     ends.map(({ id }) => id),
     ends.map(({ jobId }) => jobId),
     ends.map(({ token }) => token),
@@ -87,4 +104,9 @@ export function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<E
     ends.map(({ error }) => (error === undefined ? null : storable(error, MAX_ERROR_LENGTH))),
     ends.map(({ retryInMs }) => retryInMs ?? null),
   ]);
+  const busyJobs = new Set(rows.filter(({ state }) => state === 'busy').map(({ id }) => id));
+  return {
+    ended: rows.filter((row) => row.state !== 'busy'),
+    blocked: ends.filter(({ jobId }) => busyJobs.has(jobId)),
+  };
 }

@@ -1,0 +1,68 @@
+import { eventually, useCluster } from './support';
+
+// With the sweep off, a run that a limit held back starts only if something wakes its lane.
+const cluster = useCluster({ env: { TMINUS_SWEEP_INTERVAL: '0s', TMINUS_CONCURRENCY: '5' } });
+
+beforeAll(() => Promise.all([cluster.up(), cluster.worker()]));
+
+async function createMany(count: number, job: object) {
+  const { items } = await cluster.api.post('/jobs/bulk', {
+    jobs: Array(count).fill({ handler: 'work', ...job }),
+  });
+  return items;
+}
+
+const succeeded = (jobs) =>
+  Promise.all(jobs.map(({ runId }) => cluster.api.runIn('succeeded', runId)));
+
+it('holds a concurrency limit across workers, and uses all of it', async () => {
+  await cluster.api.put('/limits/work', { concurrency: 3 });
+
+  const runs = await succeeded(await createMany(12, { payload: { sleepMs: 200 } }));
+
+  const runningAt = (time: string) =>
+    runs.filter((run) => run.startedAt <= time && time < run.finishedAt).length;
+  // A claim can begin, wait its turn, and see a result that was written meanwhile.
+  const midway = (run) =>
+    new Date((Date.parse(run.startedAt) + Date.parse(run.finishedAt)) / 2).toISOString();
+  expect(Math.max(...runs.map((run) => runningAt(midway(run))))).toBe(3);
+});
+
+it('holds a rate limit in every window', async () => {
+  await cluster.api.put('/limits/work', { rate: { count: 4, per: '700ms' } });
+
+  const runs = await succeeded(await createMany(14, {}));
+
+  const starts = runs.map((run) => Date.parse(run.startedAt)).sort((a, b) => a - b);
+  const gaps = starts.slice(4).map((start, index) => start - starts[index]);
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(699);
+});
+
+it('pauses a handler at 0, says so, and goes on when the limit is lifted', async () => {
+  await cluster.api.put('/limits/work', { concurrency: 0 });
+  const [paused] = await createMany(1, {});
+  await succeeded(await createMany(1, { handler: 'other' }));
+
+  expect((await cluster.api.get(`/runs/${paused.runId}`)).waiting).toMatchObject({ code: 'limit' });
+  expect((await cluster.api.get('/limits')).items).toEqual([
+    { handler: 'work', concurrency: 0, rate: null },
+  ]);
+
+  await cluster.api.delete('/limits/work');
+  await succeeded([paused]);
+});
+
+it('spreads a flood over every worker, and starves no other handler with it', async () => {
+  await createMany(200, { payload: { hang: true } });
+  await eventually(async () => (await cluster.api.get('/runs?state=running')).items.length === 10);
+
+  await succeeded(await createMany(3, { handler: 'other' }));
+});
+
+it.each([
+  [{}, 'needs concurrency or rate'],
+  [{ rate: { count: 5 } }, 'rate.per: is required'],
+  [{ concurrency: -1 }, 'concurrency: must be a whole number'],
+])('refuses %j', async (body, detail) => {
+  expect((await cluster.api.send('PUT', '/limits/work', body)).body.detail).toContain(detail);
+});
