@@ -23,10 +23,12 @@ export class TestRedis {
     return `redis://127.0.0.1:${this.port}`;
   }
 
-  async start(...options: string[]): Promise<void> {
-    const args = ['--port', `${this.port}`, '--bind', '127.0.0.1', '--save', '', ...options];
-    this.program = new Program('redis-server', args, { cwd: tmpdir(), env: { PATH } });
-    await this.program.waitFor(/Ready to accept connections/);
+  start(...options: string[]): Promise<void> {
+    return this.launch(['--save', '', ...options], /Ready to accept connections/);
+  }
+
+  startSentinel(configFile: string): Promise<void> {
+    return this.launch([configFile, '--sentinel'], /\+monitor master/);
   }
 
   command(...words: string[]): string {
@@ -36,5 +38,11 @@ export class TestRedis {
 
   async kill(): Promise<void> {
     await this.program?.stop('SIGKILL');
+  }
+
+  private async launch(options: string[], ready: RegExp): Promise<void> {
+    const args = [...options, '--port', `${this.port}`, '--bind', '127.0.0.1'];
+    this.program = new Program('redis-server', args, { cwd: tmpdir(), env: { PATH } });
+    await this.program.waitFor(ready);
   }
 }

@@ -54,7 +54,9 @@ export class Settings {
       get('TMINUS_AUDIT_RETENTION', duration('1s', '36500d')) ?? durationMs('90d');
 
     this.httpAllow = get('TMINUS_HTTP_ALLOW', readHostList) ?? { names: [], ranges: [] };
-    this.queueRedisUrl = get('TMINUS_QUEUE_REDIS_URL', url('redis', 'rediss')) ?? this.redisUrl;
+    this.queueRedisUrl =
+      get('TMINUS_QUEUE_REDIS_URL', url('redis', 'rediss')) ??
+      (this.redis?.kind === 'single' ? this.redis.url : undefined);
     this.queuePrefix = get('TMINUS_QUEUE_PREFIX', String) ?? 'bull';
 
     this.concurrency = get('TMINUS_CONCURRENCY', integer(1, 10_000)) ?? 100;

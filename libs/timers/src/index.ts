@@ -1,4 +1,3 @@
-export { connectRedis } from './connect-redis';
 export { TimerLoader } from './timer-loader';
 export { TimerQueue } from './timer-queue';
 export { armOnCommit, Timers } from './timers';
