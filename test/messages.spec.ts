@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
+import { TminusClient } from '#client';
 import { useHttpReceiver, useSmtpReceiver, useTminus } from './support';
 
 const MASK = '********';
@@ -251,6 +252,25 @@ describe('channels', () => {
       expect.stringContaining(`payload.${detail}`),
     ]);
   });
+});
+
+it('is managed through the client', async () => {
+  const { channels, webhookSecret } = new TminusClient({
+    url: tminus.api.url,
+    apiKey: tminus.api.key,
+  });
+  const name = '值班/sms';
+
+  const made = await channels.put(name, { type: 'webhook', url: http.url('/client') });
+  const { secret } = await webhookSecret.rotate({ keepOldFor: '1h' });
+  await channels.test(name, { text: 'Hi' });
+
+  const [{ body, headers }] = http.requestsTo('/client');
+  expect(new Webhook(secret).verify(body, headers)).toMatchObject({ data: { text: 'Hi' } });
+  expect(await webhookSecret.get()).toMatchObject({ secret });
+  expect(await channels.get(name)).toEqual(made);
+  await channels.remove(name);
+  expect((await channels.list()).items).not.toContainEqual(made);
 });
 
 it('delivers a burst of mail, each message once', async () => {

@@ -11,7 +11,6 @@ export interface ReceivedMail {
   subject: string;
   text: string;
   headers: Map<string, unknown>;
-  isEncrypted: boolean;
 }
 
 /** A real SMTP server on loopback that keeps what it is sent. */
@@ -37,11 +36,10 @@ export class SmtpReceiver {
         const responseCode = this.refusals.get(address)?.shift();
         done(responseCode ? Object.assign(new Error('Not now'), { responseCode }) : undefined);
       },
-      onData: async (stream, { envelope, secure }, done) => {
+      onData: async (stream, { envelope }, done) => {
         const to = envelope.rcptTo.map(({ address }) => address);
         const { from, subject, text = '', headers } = await simpleParser(stream);
-        const mail = { to, from: from.text, subject, text: text.trimEnd(), headers };
-        this.mails.push({ ...mail, isEncrypted: secure });
+        this.mails.push({ to, from: from.text, subject, text: text.trimEnd(), headers });
         done();
       },
       ...options,

@@ -1,9 +1,11 @@
+import { ChannelsResource } from './resources/channels';
 import { ConsumersResource } from './resources/consumers';
 import { EventsResource } from './resources/events';
 import { JobsResource } from './resources/jobs';
 import { LimitsResource } from './resources/limits';
 import { RunsResource } from './resources/runs';
 import { SchedulesResource } from './resources/schedules';
+import { WebhookSecretResource } from './resources/webhook-secret';
 import { type Call, type ClientOptions, type Method, Transport } from './transport';
 
 /** The REST API, with one property for each area. It holds no connection, so it needs no closing. */
@@ -14,6 +16,8 @@ export class TminusClient {
   readonly limits: LimitsResource;
   readonly runs: RunsResource;
   readonly schedules: SchedulesResource;
+  readonly channels: ChannelsResource;
+  readonly webhookSecret: WebhookSecretResource;
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {
@@ -25,6 +29,8 @@ export class TminusClient {
     this.limits = new LimitsResource(transport);
     this.runs = new RunsResource(transport);
     this.schedules = new SchedulesResource(transport);
+    this.channels = new ChannelsResource(transport);
+    this.webhookSecret = new WebhookSecretResource(transport);
   }
 
   /** Calls any route by its path under `/api/v1`, such as `/jobs`. */

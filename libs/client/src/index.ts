@@ -2,10 +2,12 @@
 export type { Page } from '#api';
 export { TminusClient } from './client';
 export { type Problem, TminusConnectionError, TminusError } from './errors';
+export type * from './resources/channels';
 export type * from './resources/events';
 export type * from './resources/jobs';
 export type * from './resources/limits';
 export type * from './resources/runs';
 export type * from './resources/schedules';
+export type * from './resources/webhook-secret';
 export type { Call, ClientOptions, Method } from './transport';
 export type { CallOptions, Input, Query, WriteOptions } from './types';

@@ -28,12 +28,8 @@ export class PayloadRules {
   }
 
   /** `readStored` is called only if something is masked, and gives undefined for a new job. */
-  async restore(
-    handler: string,
-    payload: unknown,
-    readStored: () => Promise<unknown>,
-  ): Promise<unknown> {
+  restore(handler: string, payload: unknown, readStored: () => Promise<unknown>): Promise<unknown> {
     const rule = this.rules.get(handler);
-    return rule?.restore ? rule.restore(payload, readStored) : payload;
+    return rule?.restore?.(payload, readStored) ?? Promise.resolve(payload);
   }
 }

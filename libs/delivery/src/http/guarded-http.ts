@@ -52,7 +52,10 @@ export class GuardedHttp implements OnApplicationShutdown {
 
   constructor(private readonly rule: AddressRule) {
     this.agent = new Agent({
-      connect: { lookup: guardedLookup(rule), autoSelectFamily: true },
+      connect: { lookup: guardedLookup(rule) },
+      autoSelectFamily: true,
+      // Node gives up on an address after 250 ms, which is less than it takes to cross the world.
+      autoSelectFamilyAttemptTimeout: 2500,
       headersTimeout: 0,
     });
   }

@@ -1,4 +1,4 @@
-import { compose } from './compose';
+import { compose, wholeText } from './compose';
 import { readMessagePayload } from './message-payload';
 
 const EVENT = {
@@ -28,6 +28,12 @@ it('writes a reminder that has no text', () => {
   expect(message(null, { title: null }, '2027-07-16T17:00:00Z').text).toBe(
     'meeting-7 started at 2027-07-17 00:30 (Asia/Shanghai)',
   );
+});
+
+it('says a lone subject once', () => {
+  const lone = message({ subject: 'Disk full', text: ' ' }, null);
+
+  expect([lone.subject, lone.text, wholeText(lone)]).toEqual(Array(3).fill('Disk full'));
 });
 
 it('falls back on the default zone and then UTC, and shows seconds that matter', () => {

@@ -30,17 +30,22 @@ function placeholdersOf(event: RunEvent, defaultZone: string): Map<string, strin
   ]);
 }
 
-function defaultText({ extra }: MessagePayload, { jobId, key, dueAt, event }: Occasion): string {
+function defaultText({ subject, extra }: MessagePayload, run: Occasion): string {
+  const { jobId, key, dueAt, event } = run;
   if (event) {
     const hasBegun = dueAt.getTime() > Date.parse(event.startTime);
     return `{{title}} ${hasBegun ? 'started' : 'starts'} at {{startTime}}`;
   }
+  if (subject?.trim()) return subject;
   return Object.keys(extra).length > 0 ? stringifyJson(extra) : `Job ${key ?? jobId} is due`;
 }
 
 export function compose(payload: MessagePayload, run: Occasion, defaultZone = 'UTC'): Message {
-  const { to = [], subject, text, extra } = payload;
+  const { to = [], extra } = payload;
   const { dueAt, event } = run;
+  const [subject, text] = [payload.subject, payload.text].map((part) =>
+    part?.trim() ? part : undefined,
+  );
   const values = event && placeholdersOf(event, defaultZone);
   // One pass, so that a title which looks like a placeholder stays as it is.
   const fill = (template: string): string =>
@@ -51,8 +56,8 @@ export function compose(payload: MessagePayload, run: Occasion, defaultZone = 'U
 
   return {
     to,
-    subject: subject?.trim() ? fill(subject) : null,
-    text: fill(text?.trim() ? text : defaultText(payload, run)),
+    subject: subject === undefined ? null : fill(subject),
+    text: fill(text ?? defaultText(payload, run)),
     dueAt,
     event,
     extra,
@@ -61,5 +66,5 @@ export function compose(payload: MessagePayload, run: Occasion, defaultZone = 'U
 
 /** For a medium that has no place for a subject. */
 export function wholeText({ subject, text }: Message): string {
-  return subject === null ? text : `${subject}\n${text}`;
+  return subject === null || subject === text ? text : `${subject}\n${text}`;
 }

@@ -15,6 +15,9 @@ export interface QueueResult {
   jobId: string;
 }
 
+/** An error event with no listener would end the process. The call that it broke rejects too. */
+const reportedByTheCall = (): void => undefined;
+
 /** Adds a job to a BullMQ queue of the user's. */
 @Injectable()
 export class QueueHandler implements OnApplicationShutdown {
@@ -38,7 +41,7 @@ export class QueueHandler implements OnApplicationShutdown {
       // The queue's settings are its owner's, which BullMQ would overwrite with its defaults.
       skipMetasUpdate: true,
       skipVersionCheck: true,
-    }).on('error', () => undefined);
+    }).on('error', reportedByTheCall);
     try {
       await queue.add(name ?? queueName, withBigIntsAsText(data), { ...options, jobId });
     } finally {
@@ -63,7 +66,7 @@ export class QueueHandler implements OnApplicationShutdown {
         retryStrategy: () => null,
         enableOfflineQueue: false,
         socketTimeout: 10_000,
-      }).on('error', () => undefined);
+      }).on('error', reportedByTheCall);
       const ended = once(redis, 'end').then(() => Promise.reject(new Error('it hung up')));
       this.connection = { redis, ready: Promise.race([once(redis, 'ready'), ended]) };
     }

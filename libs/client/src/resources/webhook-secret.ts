@@ -1,0 +1,18 @@
+import type { RotationInput, SigningSecretView } from '#delivery';
+import type { Transport } from '../transport';
+import type { CallOptions, Input } from '../types';
+
+export type WebhookSecret = SigningSecretView;
+
+export class WebhookSecretResource {
+  constructor(private readonly transport: Transport) {}
+
+  get(options?: CallOptions): Promise<WebhookSecret> {
+    return this.transport.request('GET', '/webhook-secret', options);
+  }
+
+  rotate(input?: Input<RotationInput>, options?: CallOptions): Promise<WebhookSecret> {
+    const call = { ...options, body: input, repeatable: false };
+    return this.transport.request('POST', '/webhook-secret/rotate', call);
+  }
+}
