@@ -97,11 +97,14 @@ describe('email', () => {
     await guardedSmtp.waitFor('me@example.com');
   });
 
-  it('sends nothing in the clear when STARTTLS is asked for and not offered', async () => {
-    await channel('strict', { ...smtp.channel, security: 'starttls' });
+  it.each([
+    ['starttls', 'STARTTLS'],
+    ['tls', 'does not begin with TLS'],
+  ])('sends nothing in the clear when %s is asked for and not offered', async (security, cause) => {
+    await channel('strict', { ...smtp.channel, security });
     const test = await tminus.api.post('/channels/strict/test', { to: 'clear@example.com' });
 
-    expect(test).toEqual({ delivered: false, error: expect.stringContaining('STARTTLS') });
+    expect(test).toEqual({ delivered: false, error: expect.stringContaining(cause) });
     expect(smtp.mailsTo('clear@example.com')).toEqual([]);
   });
 });

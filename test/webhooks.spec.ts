@@ -166,8 +166,8 @@ describe('header values', () => {
     ];
 
     expect(answers.map(({ status, body }) => [status, body.field])).toEqual([
-      [400, 'payload.headers.authorization'],
-      [400, 'payload.headers.authorization'],
+      [400, 'payload.headers.Authorization'],
+      [400, 'payload.headers.Authorization'],
       [400, 'payload'],
     ]);
   });

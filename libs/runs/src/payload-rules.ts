@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { underField } from '#api';
 
 /** What the admin knows about the payloads of one handler. */
 export interface PayloadRule {
@@ -6,7 +7,7 @@ export interface PayloadRule {
   check?(payload: unknown): void | Promise<void>;
   /** The payload as answers and searches may see it. */
   redact?(payload: unknown): unknown;
-  /** Undoes `redact` in a payload that was read and sent back, from the one that it replaces. */
+  /** Undoes `redact` from the payload that this one replaces, or throws an `InputError`. */
   restore?(payload: unknown, readStored: () => Promise<unknown>): Promise<unknown>;
 }
 
@@ -28,8 +29,16 @@ export class PayloadRules {
   }
 
   /** `readStored` is called only if something is masked, and gives undefined for a new job. */
-  restore(handler: string, payload: unknown, readStored: () => Promise<unknown>): Promise<unknown> {
+  async restore(
+    handler: string,
+    payload: unknown,
+    readStored: () => Promise<unknown>,
+  ): Promise<unknown> {
     const rule = this.rules.get(handler);
-    return rule?.restore?.(payload, readStored) ?? Promise.resolve(payload);
+    try {
+      return rule?.restore ? await rule.restore(payload, readStored) : payload;
+    } catch (error) {
+      throw underField('payload', error);
+    }
   }
 }

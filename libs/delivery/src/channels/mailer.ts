@@ -90,15 +90,21 @@ function subjectOf({ subject, text }: Message): string {
   return (subject ?? storable(firstLine, MAX_DERIVED_SUBJECT_LENGTH)).replace(/\s+/g, ' ').trim();
 }
 
+function causeOf({ recipient, message }: NodemailerError): string {
+  // OpenSSL's words for a greeting in plain text.
+  if (message.includes('wrong version number')) {
+    return 'The server does not begin with TLS on this port; try the security starttls';
+  }
+  return recipient ? `${recipient}: ${message}` : message;
+}
+
 /** SMTP's 5xx replies are permanent. Anything else, a 4xx or a lost connection, may pass. */
 function failure(
   { user, password = '' }: EmailChannel,
   errors: readonly NodemailerError[],
   reached: string[] = [],
 ): DeliveryError {
-  const causes = errors.map(({ recipient, message }) =>
-    recipient ? `${recipient}: ${message}` : message,
-  );
+  const causes = errors.map(causeOf);
   const onTheWire = [password, `\0${user}\0${password}`].map((text) =>
     Buffer.from(text).toString('base64'),
   );

@@ -1,7 +1,7 @@
 import { ChoiceField, InputError, JsonField, readInput } from '#api';
 import { stringifyJson } from '#json';
 import { type Headers, HeadersField, UrlField } from '../http/http-fields';
-import { MASK } from '../secrecy';
+import { assertUnmasked } from './http-secrets';
 
 export const HTTP_HANDLER = 'httpJobHandler';
 
@@ -30,8 +30,7 @@ export interface HttpCall {
 
 export function readHttpPayload(payload: unknown): HttpCall {
   const { url, method = 'POST', headers = {}, body } = readInput(HttpPayload, payload ?? {});
-  assertUnmasked('url', url);
-  for (const [name, value] of Object.entries(headers)) assertUnmasked(`headers.${name}`, value);
+  assertUnmasked({ url, headers });
 
   const call = { url: new URL(url), method, headers };
   if (body === undefined || body === null || body === '') return call;
@@ -49,13 +48,4 @@ export function readHttpPayload(payload: unknown): HttpCall {
     headers: { ...headers, 'content-type': type },
     body: isText ? body : stringifyJson(body),
   };
-}
-
-function assertUnmasked(field: string, value: string): void {
-  if (!value.includes(MASK)) return;
-  throw new InputError(
-    field,
-    `has ${MASK} in place of a hidden value; give the value itself, which is only kept for a ` +
-      'job that has it and still calls the same host',
-  );
 }

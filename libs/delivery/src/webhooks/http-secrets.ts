@@ -1,6 +1,7 @@
 /** What is hidden in an `httpJobHandler` payload, which may never have passed a check. */
 import { unescape } from 'node:querystring';
 import { isObject, isString } from 'class-validator';
+import { InputError } from '#api';
 import { restoreHeaders } from '../http/http-fields';
 import { MASK, maskValues } from '../secrecy';
 
@@ -35,6 +36,25 @@ function originOf(url: unknown): string | undefined {
   return isString(url) ? URL.parse(url)?.origin : undefined;
 }
 
+function maskedField({ url, headers }: Unchecked): string | undefined {
+  const isMasked = (value: unknown): boolean => isString(value) && value.includes(MASK);
+  if (isMasked(url)) return 'url';
+  const header = Object.entries(isObject(headers) ? headers : {}).find(([, value]) =>
+    isMasked(value),
+  );
+  return header && `headers.${header[0]}`;
+}
+
+export function assertUnmasked(payload: Unchecked): void {
+  const field = maskedField(payload);
+  if (field === undefined) return;
+  throw new InputError(
+    field,
+    `has ${MASK} in place of a hidden value; give the value itself, since a mask only keeps ` +
+      'one that is stored, and only for the same host',
+  );
+}
+
 /**
  * Puts the stored values back in place of masks. They never follow a job to another host, or
  * whoever may edit the job could have them sent to a server of their own.
@@ -43,20 +63,16 @@ export async function restoreHttpPayload(
   payload: unknown,
   readStored: () => Promise<unknown>,
 ): Promise<unknown> {
-  if (!isObject<Unchecked>(payload)) return payload;
-  const { url, headers } = payload;
-  const values: unknown[] = [
-    url,
-    ...(isObject(headers) ? Object.values<unknown>({ ...headers }) : []),
-  ];
-  if (!values.some((value) => isString(value) && value.includes(MASK))) return payload;
+  if (!isObject<Unchecked>(payload) || maskedField(payload) === undefined) return payload;
 
   const stored = await readStored();
-  if (!isObject<Unchecked>(stored) || originOf(stored.url) !== originOf(url)) return payload;
-  return {
-    ...payload,
-    url: url === redactUrl(stored.url) ? stored.url : url,
-    ...(isObject(headers) &&
-      isObject(stored.headers) && { headers: restoreHeaders(headers, stored.headers) }),
-  };
+  const restored = { ...payload };
+  if (isObject<Unchecked>(stored) && originOf(stored.url) === originOf(payload.url)) {
+    if (payload.url === redactUrl(stored.url)) restored.url = stored.url;
+    if (isObject(payload.headers) && isObject(stored.headers)) {
+      restored.headers = restoreHeaders(payload.headers, stored.headers);
+    }
+  }
+  assertUnmasked(restored);
+  return restored;
 }
