@@ -1,8 +1,10 @@
 import { ChannelsResource } from './resources/channels';
 import { ConsumersResource } from './resources/consumers';
 import { EventsResource } from './resources/events';
+import { JobMatchesResource } from './resources/job-matches';
 import { JobsResource } from './resources/jobs';
 import { LimitsResource } from './resources/limits';
+import { OverviewResource } from './resources/overview';
 import { RunsResource } from './resources/runs';
 import { SchedulesResource } from './resources/schedules';
 import { WebhookSecretResource } from './resources/webhook-secret';
@@ -14,6 +16,8 @@ export class TminusClient {
   readonly jobs: JobsResource;
   readonly events: EventsResource;
   readonly limits: LimitsResource;
+  readonly jobMatches: JobMatchesResource;
+  readonly overview: OverviewResource;
   readonly runs: RunsResource;
   readonly schedules: SchedulesResource;
   readonly channels: ChannelsResource;
@@ -27,6 +31,8 @@ export class TminusClient {
     this.jobs = new JobsResource(transport);
     this.events = new EventsResource(transport);
     this.limits = new LimitsResource(transport);
+    this.jobMatches = new JobMatchesResource(transport);
+    this.overview = new OverviewResource(transport);
     this.runs = new RunsResource(transport);
     this.schedules = new SchedulesResource(transport);
     this.channels = new ChannelsResource(transport);

@@ -1,7 +1,7 @@
 export { JobMatches } from './job-matches';
 export { MatchCount, MatchesInput, MatchesResult } from './job-matches.dto';
 export { Overview } from './overview';
-export { OverviewQuery, OverviewView } from './overview.dto';
+export { OverviewQuery, OverviewView, RunSummary } from './overview.dto';
 export { OverviewModule } from './overview.module';
 export { WorkerView } from './worker.dto';
 export { Workers } from './workers';

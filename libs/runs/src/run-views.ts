@@ -25,13 +25,15 @@ export class RunViews {
 
   async of(runs: readonly RunWithAttempts[]): Promise<RunView[]> {
     const pending = runs.filter(({ state }) => state === 'pending');
-    const [groupNames, servedLanes, busyJobs, limitedLanes, isRegistered] = await Promise.all([
-      this.groups.namesOf(runs.map(({ groupId }) => groupId)),
-      this.workers.servedLanes(),
-      this.busyJobs(pending.filter(({ exclusive }) => exclusive)),
-      this.limitedLanes(pending),
-      this.timers.registered(pending.map(wakeUpOf)),
-    ]);
+    const [groupNames, zones, servedLanes, busyJobs, limitedLanes, isRegistered] =
+      await Promise.all([
+        this.groups.namesOf(runs.map(({ groupId }) => groupId)),
+        this.zonesOfJobs(runs),
+        this.workers.servedLanes(),
+        this.busyJobs(pending.filter(({ exclusive }) => exclusive)),
+        this.limitedLanes(pending),
+        this.timers.registered(pending.map(wakeUpOf)),
+      ]);
     const circumstances = { now: this.clock.now(), servedLanes, busyJobs, limitedLanes };
 
     return runs.map((run) => {
@@ -47,6 +49,7 @@ export class RunViews {
         priority: run.priority,
         origin: run.origin,
         state: run.state,
+        timeZone: zones.get(run.jobId) ?? null,
         dueAt: isoTime(run.dueAt),
         availableAt: isoTime(run.availableAt),
         createdAt: isoTime(run.createdAt),
@@ -68,6 +71,14 @@ export class RunViews {
     if (runs.length === 0) return new Set();
     const limits = await this.database.prisma.handlerLimit.findMany({ select: { handler: true } });
     return new Set(limits.map(({ handler }) => handler));
+  }
+
+  private async zonesOfJobs(runs: readonly Run[]): Promise<Map<bigint, string | null>> {
+    const jobs = await this.database.prisma.job.findMany({
+      where: { id: { in: runs.map(({ jobId }) => jobId) } },
+      select: { id: true, timeZone: true },
+    });
+    return new Map(jobs.map(({ id, timeZone }) => [id, timeZone]));
   }
 
   private async busyJobs(runs: readonly Run[]): Promise<Set<bigint>> {

@@ -87,6 +87,9 @@ export class RunView {
   @ViewField({ enum: RunState })
   state!: RunState;
 
+  @ViewField('text?', "The job's zone, for as long as the job is kept.")
+  timeZone!: string | null;
+
   @ViewField('time', 'Never changes.')
   dueAt!: string;
 

@@ -1,0 +1,22 @@
+import type { JobQuery } from '#jobs';
+import type { MatchCount, MatchesInput, MatchesResult } from '#overview';
+import type { Transport } from '../transport';
+import type { CallOptions, Input, WriteOptions } from '../types';
+
+export type { MatchCount, MatchesResult };
+export type JobFilter = Input<JobQuery>;
+export type MatchAction = MatchesInput['action'];
+
+/** All the jobs that a search finds. */
+export class JobMatchesResource {
+  constructor(private readonly transport: Transport) {}
+
+  count(filter: JobFilter, options?: CallOptions): Promise<MatchCount> {
+    return this.transport.request('GET', '/job-matches', { ...options, query: filter });
+  }
+
+  /** Acts on one page. Begin with the `cursor` of the count, and go on with each `nextCursor`. */
+  apply(action: MatchAction, filter: JobFilter, options?: WriteOptions): Promise<MatchesResult> {
+    return this.transport.request('POST', '/job-matches', { ...options, body: { action, filter } });
+  }
+}
