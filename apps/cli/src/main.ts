@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { describeError, version } from '#runtime';
+import { addAccessCommands } from './access-commands';
 
 const HANDLERS_OPTION = [
   '--handlers <file>',
@@ -36,6 +37,8 @@ program
   .description('run handlers')
   .option(...HANDLERS_OPTION)
   .action((options: { handlers?: string }) => serve('worker', options));
+
+addAccessCommands(program);
 
 program.parseAsync().catch((error: unknown) => {
   process.stderr.write(`tminus: ${describeError(error)}\n`, () => process.exit(1));

@@ -1,10 +1,11 @@
 import { Module } from '@nestjs/common';
-import { APP_GUARD } from '@nestjs/core';
+import { APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { CleanerModule } from '#cleaner';
 import { GroupsModule } from '#groups';
 import { AccessPurges } from './access-purges';
 import { AuditSearch } from './audit/audit-search';
 import { AuditTrail } from './audit/audit-trail';
+import { AuditInterceptor } from './audit/audit.interceptor';
 import { FirstCredentials } from './first-credentials';
 import { Grants } from './grants';
 import { AccessGuard } from './http/access.guard';
@@ -28,7 +29,12 @@ const services = [
 /** For admins: users, keys and the audit trail, and the guard before every route. */
 @Module({
   imports: [GroupsModule],
-  providers: [...services, Grants, { provide: APP_GUARD, useClass: AccessGuard }],
+  providers: [
+    ...services,
+    Grants,
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_INTERCEPTOR, useClass: AuditInterceptor },
+  ],
   exports: services,
 })
 export class AccessModule {}

@@ -24,6 +24,10 @@ export function callerOf(kind: 'user' | 'key', holder: Holder): Caller {
   return { id: `${kind}:${id}`, name, role, scope: scopeOf(holder) };
 }
 
+export function isUser({ id }: Caller): boolean {
+  return id.startsWith('user:');
+}
+
 /** An admin sees and changes only the users and keys that reach no further than the admin does. */
 export function isWithin(scope: Scope, holder: Holder): boolean {
   return scope === null || (scopeOf(holder)?.every((id) => scope.includes(id)) ?? false);

@@ -1,4 +1,5 @@
 import { ChannelsResource } from './resources/channels';
+import { ApiKeysResource, AuditResource, SessionResource, UsersResource } from './resources/access';
 import { ConsumersResource } from './resources/consumers';
 import { EventsResource } from './resources/events';
 import { JobMatchesResource } from './resources/job-matches';
@@ -22,6 +23,10 @@ export class TminusClient {
   readonly schedules: SchedulesResource;
   readonly channels: ChannelsResource;
   readonly webhookSecret: WebhookSecretResource;
+  readonly session: SessionResource;
+  readonly users: UsersResource;
+  readonly apiKeys: ApiKeysResource;
+  readonly audit: AuditResource;
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {
@@ -37,6 +42,10 @@ export class TminusClient {
     this.schedules = new SchedulesResource(transport);
     this.channels = new ChannelsResource(transport);
     this.webhookSecret = new WebhookSecretResource(transport);
+    this.session = new SessionResource(transport);
+    this.users = new UsersResource(transport);
+    this.apiKeys = new ApiKeysResource(transport);
+    this.audit = new AuditResource(transport);
   }
 
   /** Calls any route by its path under `/api/v1`, such as `/jobs`. */

@@ -40,6 +40,7 @@ export interface JobDraft {
   definition: JobDefinition;
   timing: Timing;
   start: boolean;
+  createdBy?: string;
 }
 
 export function payloadText(payload: unknown): string {

@@ -44,6 +44,7 @@ export interface JobRecord {
   runId: string | null;
   planAt: number | null;
 
+  createdBy: string | null;
   createdAt: number;
   updatedAt: number;
   finishedAt: number | null;

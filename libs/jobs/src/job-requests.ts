@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ConflictException, Injectable, PreconditionFailedException } from '@nestjs/common';
-import { InputError, type Scope, underField } from '#api';
+import { type Caller, InputError, type Scope, underField } from '#api';
 import { type GroupRef, Groups } from '#groups';
 import { parseExact } from '#json';
 import { PayloadRules } from '#runs';
@@ -22,7 +22,8 @@ export class JobRequests {
   ) {}
 
   /** All or nothing. */
-  async put(inputs: readonly JobInput[], scope: Scope, pathOf: DraftPath): Promise<Written[]> {
+  async put(inputs: readonly JobInput[], caller: Caller, pathOf: DraftPath): Promise<Written[]> {
+    const { scope, name: createdBy } = caller;
     const context = this.jobs.scheduleContext();
     return this.jobs.write(async (writer) => {
       const groups = new Map<string | undefined, GroupRef>();
@@ -37,7 +38,7 @@ export class JobRequests {
             return job && parseExact(job.payload);
           });
           await this.jobs.checkPayload(group, input.handler, payload);
-          drafts.push(this.jobs.draft({ ...input, payload }, group, context));
+          drafts.push({ ...this.jobs.draft({ ...input, payload }, group, context), createdBy });
           if (input.children) await this.checkChildren(input.children, scope);
         } catch (error) {
           throw underField(pathOf(index), error);

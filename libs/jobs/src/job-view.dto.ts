@@ -85,6 +85,9 @@ export class JobView implements JobPolicy {
   @ViewField('integer', 'Grows with each change that a caller makes; see `If-Match`.')
   version!: number;
 
+  @ViewField('text?', 'The name of the user or the key that posted it.')
+  createdBy!: string | null;
+
   @ViewField('time')
   createdAt!: string;
 

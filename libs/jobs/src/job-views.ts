@@ -51,6 +51,7 @@ export class JobViews {
       ...job.policy,
       owner: job.owner,
       version: job.version,
+      createdBy: job.createdBy,
       createdAt: isoTime(job.createdAt),
       updatedAt: isoTime(job.updatedAt),
       finishedAt: isoTime(job.finishedAt),

@@ -21,7 +21,14 @@ export type NewJob = Omit<JobRecord, 'id'>;
 type DefinitionFields = Pick<JobRecord, Exclude<keyof JobDefinition, 'expiresAt'> | 'groupId'>;
 type ScheduleFields = Omit<
   NewJob,
-  keyof DefinitionFields | 'key' | 'owner' | 'expiresAt' | 'version' | 'createdAt' | 'updatedAt'
+  | keyof DefinitionFields
+  | 'key'
+  | 'owner'
+  | 'expiresAt'
+  | 'version'
+  | 'createdBy'
+  | 'createdAt'
+  | 'updatedAt'
 >;
 
 function definitionFields(definition: JobDefinition): DefinitionFields {
@@ -84,7 +91,8 @@ function changed(before: JobRecord, changes: Partial<JobRecord>, now: number): J
   return { ...after, version: before.version + 1, updatedAt: now };
 }
 
-export function create({ key, owner, definition, timing, start }: JobDraft, now: number): NewJob {
+export function create(draft: JobDraft, now: number): NewJob {
+  const { key, owner, definition, timing, start, createdBy = null } = draft;
   const scheduled = scheduleFields(timing, start, now);
   return {
     key,
@@ -93,6 +101,7 @@ export function create({ key, owner, definition, timing, start }: JobDraft, now:
     ...scheduled,
     expiresAt: expiryOf(scheduled, definition),
     version: 1,
+    createdBy,
     createdAt: now,
     updatedAt: now,
   };

@@ -1,5 +1,6 @@
 import { ConflictException, Injectable } from '@nestjs/common';
-import type { Scope } from '#api';
+import { AuditTrail, jobChange } from '#access';
+import type { Caller, Scope } from '#api';
 import { Database, Prisma } from '#database';
 import { JobCatalogue, type JobQuery, type JobRecord, Jobs, type JobWriter } from '#jobs';
 import type { Action, MatchCount, MatchesInput, MatchesResult } from './job-matches.dto';
@@ -44,6 +45,7 @@ export class JobMatches {
     private readonly database: Database,
     private readonly catalogue: JobCatalogue,
     private readonly jobs: Jobs,
+    private readonly audit: AuditTrail,
   ) {}
 
   async count(filter: JobQuery, scope: Scope): Promise<MatchCount> {
@@ -54,12 +56,14 @@ export class JobMatches {
     return counted as MatchCount;
   }
 
-  async apply({ action, filter }: MatchesInput, scope: Scope): Promise<MatchesResult> {
+  async apply({ action, filter }: MatchesInput, caller: Caller): Promise<MatchesResult> {
+    const { scope } = caller;
     const { items, nextCursor } = await this.catalogue.list(filter, scope);
     return this.jobs.write(async (writer) => {
       const locked = await writer.lock({ ids: items.map(({ id }) => id) });
       const matching = await this.stillMatching(locked, filter, scope);
       const done = await ACTS[action](matching, writer);
+      await this.audit.record(caller, ...done.map((job) => jobChange(action, job)));
       return { done: done.map(({ id }) => id), skipped: items.length - done.length, nextCursor };
     });
   }

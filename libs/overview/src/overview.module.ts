@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AccessModule } from '#access';
 import { GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { RunsModule } from '#runs';
@@ -11,7 +12,7 @@ import { Workers } from './workers';
 const services = [JobMatches, Overview, Workers];
 
 @Module({
-  imports: [GroupsModule, JobsModule, RunsModule, TimersModule],
+  imports: [AccessModule, GroupsModule, JobsModule, RunsModule, TimersModule],
   providers: [...services, Tallier],
   exports: services,
 })

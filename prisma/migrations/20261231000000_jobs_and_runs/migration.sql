@@ -40,6 +40,7 @@ CREATE TABLE tminus.jobs (
   expires_at        timestamptz(3),
   run_id            bigint,
   plan_at           timestamptz(3),
+  created_by        text,
   created_at        timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   updated_at        timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   finished_at       timestamptz(3),

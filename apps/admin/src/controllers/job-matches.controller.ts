@@ -1,5 +1,6 @@
 import { Body, Controller, Get, HttpCode, Post, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { AuditsItself } from '#access';
 import { Allow, type Caller, CurrentCaller, Idempotent } from '#api';
 import { JobQuery } from '#jobs';
 import { JobMatches, MatchCount, MatchesInput, MatchesResult } from '#overview';
@@ -21,11 +22,12 @@ export class JobMatchesController {
   @HttpCode(200)
   @Allow('operate')
   @Idempotent()
+  @AuditsItself()
   @ApiOperation({
     summary: 'Start, stop, trigger or remove a page of the jobs that a search finds',
   })
   @ApiOkResponse({ type: MatchesResult })
-  apply(@Body() input: MatchesInput, @CurrentCaller() { scope }: Caller): Promise<MatchesResult> {
-    return this.matches.apply(input, scope);
+  apply(@Body() input: MatchesInput, @CurrentCaller() caller: Caller): Promise<MatchesResult> {
+    return this.matches.apply(input, caller);
   }
 }

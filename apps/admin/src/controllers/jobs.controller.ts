@@ -1,6 +1,7 @@
 import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { AuditsItself, AuditTrail, putChanges } from '#access';
 import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page, ViewField } from '#api';
 import {
   BulkJobsInput,
@@ -24,20 +25,22 @@ export class JobsController {
     private readonly requests: JobRequests,
     private readonly catalogue: JobCatalogue,
     private readonly views: JobViews,
+    private readonly audit: AuditTrail,
   ) {}
 
   @Post()
   @Allow('operate')
   @Idempotent()
+  @AuditsItself()
   @ApiOperation({ summary: 'Create a job, or replace the one that has its key' })
   @ApiCreatedResponse({ type: WrittenJobView })
   @ApiOkResponse({ type: WrittenJobView, description: 'The key existed.' })
   async create(
     @Body() input: JobInput,
-    @CurrentCaller() { scope }: Caller,
+    @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<WrittenJobView> {
-    const [job] = await this.views.ofWritten(await this.requests.put([input], scope, () => ''));
+    const [job] = await this.put([input], caller, () => '');
     if (job?.result !== 'created') reply.status(200);
     return job as WrittenJobView;
   }
@@ -45,14 +48,14 @@ export class JobsController {
   @Post('bulk')
   @Allow('operate')
   @Idempotent()
+  @AuditsItself()
   @ApiOperation({ summary: 'Create or replace up to 1,000 jobs, all or nothing' })
   @ApiCreatedResponse({ type: WrittenJobs })
   async createMany(
     @Body() { jobs }: BulkJobsInput,
-    @CurrentCaller() { scope }: Caller,
+    @CurrentCaller() caller: Caller,
   ): Promise<WrittenJobs> {
-    const written = await this.requests.put(jobs, scope, (index) => `jobs[${index}]`);
-    return { items: await this.views.ofWritten(written) };
+    return { items: await this.put(jobs, caller, (index) => `jobs[${index}]`) };
   }
 
   @Get()
@@ -62,5 +65,15 @@ export class JobsController {
   async list(@Query() query: JobQuery, @CurrentCaller() { scope }: Caller): Promise<Page<JobView>> {
     const page = await this.catalogue.list(query, scope);
     return { ...page, items: await this.views.of(page.items) };
+  }
+
+  private async put(
+    inputs: JobInput[],
+    caller: Caller,
+    pathOf: (index: number) => string,
+  ): Promise<WrittenJobView[]> {
+    const jobs = await this.views.ofWritten(await this.requests.put(inputs, caller, pathOf));
+    await this.audit.record(caller, ...putChanges(caller, jobs));
+    return jobs;
   }
 }

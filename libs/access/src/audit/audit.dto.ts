@@ -27,8 +27,8 @@ export class AuditEntryView {
   @ViewField('text', 'The name of the user or the key.')
   actor!: string;
 
-  @ViewField('text', '`user:1`, `key:2`, `setting` for TMINUS_API_KEY, or `system`.')
-  actorId!: string;
+  @ViewField('text?', '`user:1`, `key:2`, `setting` for TMINUS_API_KEY, or `system`.')
+  actorId!: string | null;
 
   @ViewField('text?', "The client's address. Only admins see it.")
   address!: string | null;

@@ -2,7 +2,7 @@ import { BadRequestException, Injectable, UnauthorizedException } from '@nestjs/
 import { type Caller, InputError } from '#api';
 import { Database, DatabaseClock } from '#database';
 import { CallerCache, outlastCaches } from '../caller-cache';
-import { callerOf, Grants, type Holder } from '../grants';
+import { callerOf, Grants, type Holder, isUser } from '../grants';
 import { permissionsOf } from '../permissions';
 import { hashOf, newSecret } from '../secrets';
 import { Users } from '../users/users';
@@ -70,8 +70,8 @@ export class Sessions {
     { currentPassword, password }: PasswordChange,
     client: Client,
   ): Promise<OpenSession> {
-    const { id, name } = caller;
-    if (!id.startsWith('user:')) throw new BadRequestException('An API key has no password');
+    const { name } = caller;
+    if (!isUser(caller)) throw new BadRequestException('An API key has no password');
     const login = await this.logins.logIn({ ...client, name, password: currentPassword });
     if (!login) throw new InputError('currentPassword', 'is wrong');
     await this.users.change(name, { password }, caller);

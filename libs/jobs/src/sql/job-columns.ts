@@ -27,6 +27,7 @@ const TYPES: Record<Field, string> = {
   dueAt: 'time',
   expiresAt: 'time',
   planAt: 'time',
+  createdBy: 'text',
   createdAt: 'time',
   updatedAt: 'time',
   finishedAt: 'time',

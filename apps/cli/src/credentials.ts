@@ -1,0 +1,44 @@
+import { type INestApplicationContext, Logger } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import {
+  AccessModule,
+  ApiKeyInput,
+  ApiKeys,
+  LoginThrottle,
+  newPassword,
+  SYSTEM,
+  UserChanges,
+  Users,
+} from '#access';
+import { readInput } from '#api';
+import { DatabaseModule } from '#database';
+import { withDatabase } from './storage';
+
+/** Also lifts every login throttle, since the user's address may be what is locked out. */
+export function resetPassword(name: string, password = newPassword()): Promise<string> {
+  const changes = readInput(UserChanges, { password });
+  return withAccess(async (app) => {
+    await app.get(Users).change(name, changes, SYSTEM);
+    await app.get(LoginThrottle).forgiveEveryone();
+    return password;
+  });
+}
+
+export function createKey(fields: object): Promise<string> {
+  const input = readInput(ApiKeyInput, fields);
+  return withAccess(async (app) => (await app.get(ApiKeys).create(input, SYSTEM)).key);
+}
+
+function withAccess<T>(work: (app: INestApplicationContext) => Promise<T>): Promise<T> {
+  // Standard output holds the secret and nothing else, so that a script can capture it.
+  Logger.overrideLogger(false);
+  return withDatabase({ mayCreate: false }, async (settings) => {
+    const root = { module: AccessModule, imports: [DatabaseModule.forRoot(settings)] };
+    const app = await NestFactory.createApplicationContext(root, { abortOnError: false });
+    try {
+      return await work(app);
+    } finally {
+      await app.close();
+    }
+  });
+}
