@@ -1,7 +1,9 @@
 export { Api } from './api';
+export { Browser } from './browser';
 export { API_KEY, Cluster, COMMAND, HANDLERS, useCluster, useTminus } from './cluster';
 export { createDatabase, query } from './database';
 export { HttpReceiver, useHttpReceiver } from './http-receiver';
+export { withKey } from './keys';
 export { freePort } from './ports';
 export { Program } from './program';
 export { TestRedis } from './redis';

@@ -1,0 +1,161 @@
+import { Api, Browser, useCluster, withKey } from './support';
+
+const cluster = useCluster();
+let admin;
+let api: Api;
+
+beforeAll(async () => {
+  admin = await cluster.up({ TMINUS_LOG_LEVEL: 'debug' });
+  api = admin.api;
+});
+
+/** Nest logs each route that it serves, whether or not the OpenAPI document lists it. */
+function routes(): { method: string; path: string }[] {
+  return Array.from(admin.output.matchAll(/Mapped \{\/api\/v1(\S+), (\w+)\}/g), (match) => ({
+    method: match[2],
+    path: match[1],
+  }));
+}
+
+describe('every route', () => {
+  const ADMINS = ['admin', 'limited admin'];
+  const KNOWN = [...ADMINS, 'operator', 'viewer', 'worker'];
+  /** The first match counts. A new route is held to the last two until it has a line of its own. */
+  const POLICY: [RegExp, string[]][] = [
+    [/^(POST|DELETE) \/session$/, [...KNOWN, 'no key', 'wrong key']],
+    [/ \/session/, KNOWN],
+    [/ \/(users|api-keys)/, ADMINS],
+    [/ \/webhook-secret/, ['admin']],
+    [/^(?!GET)\w+ \/(channels|groups|limits|sensitive-words)/, ['admin']],
+    [/^POST \/runs\/(claim|:id\/(heartbeat|complete|fail))$/, [...ADMINS, 'worker']],
+    [/^GET |^POST \/schedules\/preview$/, [...ADMINS, 'operator', 'viewer']],
+    [/./, [...ADMINS, 'operator']],
+  ];
+
+  it('lets in the roles that it should, and no others', async () => {
+    const callers = {
+      admin: await withKey(api, 'admin'),
+      'limited admin': await withKey(api, 'admin', ['default']),
+      operator: await withKey(api, 'operator'),
+      viewer: await withKey(api, 'viewer'),
+      worker: await withKey(api, 'worker'),
+      'no key': new Browser(api.url),
+      'wrong key': new Api(api.url, 'tm_wrong'),
+    };
+    const actual = {};
+    const expected = {};
+
+    for (const { method, path } of routes()) {
+      const route = `${method} ${path}`;
+      expected[route] = POLICY.find(([pattern]) => pattern.test(route))[1];
+      actual[route] = [];
+      for (const [who, caller] of Object.entries(callers)) {
+        // Nothing has this id and no route takes this body, so the walk changes nothing.
+        const body = method === 'GET' ? undefined : { unknownField: true };
+        const { status } = await caller.send(method, path.replace(/:\w+/g, '999999'), body);
+        if (status >= 500) actual[route].push(`${who}: ${status}`);
+        else if (status !== (KNOWN.includes(who) ? 403 : 401)) actual[route].push(who);
+      }
+    }
+
+    expect(Object.keys(actual)).toEqual(expect.arrayContaining(['POST /jobs', 'GET /audit']));
+    expect(actual).toEqual(expected);
+  });
+});
+
+describe('an admin of one group', () => {
+  const password = 'correct horse';
+  let limited: Api;
+  let theirs;
+
+  beforeAll(async () => {
+    limited = await withKey(api, 'admin', ['mine']);
+    const group = 'theirs';
+    const failing = { handler: 'work', payload: { throws: group }, retry: { attempts: 1 } };
+    theirs = await api.post('/jobs', { ...failing, group, key: group });
+    await api.post('/jobs', { handler: group, group });
+    await api.post('/jobs', { handler: group, group, schedule: { every: '1h' } });
+    await api.put(`/events/${group}`, {
+      group,
+      startTime: Date.now() + 3_600_000,
+      reminders: [{ before: '5m' }],
+    });
+    await api.post('/users', { name: group, password, role: 'viewer', groups: [group, 'mine'] });
+    await withKey(api, 'viewer', [group]);
+    await api.runIn('failed', theirs.runId);
+  });
+
+  it('finds no trace of another group in any list', async () => {
+    const lists = routes().filter(({ method, path }) => method === 'GET' && !path.includes(':'));
+    const showing = async (caller: Api, query = '') => {
+      const answers = await Promise.all(lists.map(({ path }) => caller.send('GET', path + query)));
+      return lists.filter((_, index) => answers[index].text.includes('theirs')).map((l) => l.path);
+    };
+
+    expect(await showing(api)).toEqual(
+      expect.arrayContaining(['/jobs', '/runs', '/events', '/overview', '/audit', '/users']),
+    );
+    expect(await showing(limited)).toEqual([]);
+    expect(await showing(limited, '?group=theirs')).toEqual([]);
+    expect((await limited.get(`/audit?target=job:${theirs.id}`)).items).toEqual([]);
+  });
+
+  it('counts nothing of another group', async () => {
+    expect(await limited.get('/job-matches')).toMatchObject({ count: 0 });
+    expect(await limited.get('/overview')).toMatchObject({ outcomes: { failed: 0 }, due: [] });
+    expect(await api.get('/overview')).toMatchObject({ outcomes: { failed: 1 } });
+  });
+
+  it("is told by every route that another group's job, run, event or user does not exist", async () => {
+    const ids = { jobs: theirs.id, runs: theirs.runId, events: 'theirs', users: 'theirs' };
+    const statuses = {};
+    for (const { method, path } of routes()) {
+      const id = ids[path.split('/')[1]];
+      if (!id || !path.includes(':') || method === 'PUT') continue;
+      const query = path.startsWith('/events') ? '?group=theirs' : '';
+      const body = /heartbeat|complete|fail/.test(path)
+        ? { token: crypto.randomUUID(), ...(path.endsWith('fail') && { error: 'x' }) }
+        : undefined;
+      const answer = await limited.send(method, path.replace(/:\w+/, id) + query, body);
+      statuses[`${method} ${path}`] = answer.status;
+    }
+
+    expect(statuses).toHaveProperty(['DELETE /jobs/:job'], 404);
+    expect(Object.entries(statuses).filter(([, status]) => status !== 404)).toEqual([]);
+    expect((await limited.post('/runs/claim', { handlers: ['theirs'] })).items).toEqual([]);
+  });
+
+  it('gives its own groups to the users and keys that it makes', async () => {
+    const user = await limited.post('/users', { name: 'eve', password, role: 'admin' });
+    const key = await limited.post('/api-keys', { name: 'eve', role: 'admin' });
+
+    expect([user.groups, key.groups]).toEqual([['mine'], ['mine']]);
+  });
+
+  it.each([[null], [['mine', 'theirs']], [['new']]])(
+    'cannot give the groups %j',
+    async (groups) => {
+      const answers = [
+        await limited.send('POST', '/users', { name: 'wide', password, role: 'viewer', groups }),
+        await limited.send('POST', '/api-keys', { name: 'wide', role: 'viewer', groups }),
+        await limited.send('PATCH', '/users/eve', { groups }),
+      ];
+
+      expect(answers.map(({ status }) => status)).toEqual([403, 403, 403]);
+    },
+  );
+
+  it('cannot take over or shut out someone who reaches further', async () => {
+    const { id } = await api.post('/api-keys', { name: 'wide', role: 'viewer' });
+
+    expect((await limited.send('PATCH', '/users/admin', { password })).status).toBe(404);
+    expect((await limited.send('DELETE', `/api-keys/${id}`)).status).toBe(404);
+  });
+
+  it('is left with no group, not with all, when its group is removed', async () => {
+    await api.delete('/groups/mine');
+
+    expect(await limited.get('/session')).toMatchObject({ groups: [] });
+    expect((await limited.get('/jobs')).items).toEqual([]);
+  });
+});
