@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
 import { AccessModule } from '#access';
+import { ArticlesModule } from '#articles';
 import { CleanerScheduleModule } from '#cleaner';
 import { ConsumersModule } from '#consumers';
 import { DeliveryModule } from '#delivery';
@@ -16,6 +17,7 @@ import { EventsController } from './controllers/events.controller';
 import { ExecutorsController } from './controllers/executors.controller';
 import { GroupsController } from './controllers/groups.controller';
 import { ApiKeysController } from './controllers/api-keys.controller';
+import { ArticlesController } from './controllers/articles.controller';
 import { AuditController } from './controllers/audit.controller';
 import { HandlerLimitsController } from './controllers/handler-limits.controller';
 import { HealthController } from './controllers/health.controller';
@@ -26,6 +28,7 @@ import { OverviewController } from './controllers/overview.controller';
 import { RunsController } from './controllers/runs.controller';
 import { SchedulesController } from './controllers/schedules.controller';
 import { WebhookSecretController } from './controllers/webhook-secret.controller';
+import { SensitiveWordsController } from './controllers/sensitive-words.controller';
 import { SessionController } from './controllers/session.controller';
 import { UsersController } from './controllers/users.controller';
 import { Housekeeping } from './housekeeping';
@@ -34,6 +37,7 @@ import { Housekeeping } from './housekeeping';
   imports: [
     ScheduleModule.forRoot(),
     AccessModule,
+    ArticlesModule,
     CleanerScheduleModule,
     ConsumersModule,
     DeliveryModule,
@@ -54,6 +58,8 @@ import { Housekeeping } from './housekeeping';
     ChannelsController,
     WebhookSecretController,
     EventsController,
+    ArticlesController,
+    SensitiveWordsController,
     HandlerLimitsController,
     GroupsController,
     ExecutorsController,

@@ -1,3 +1,4 @@
+import { ArticlesResource } from './resources/articles';
 import { ChannelsResource } from './resources/channels';
 import { ApiKeysResource, AuditResource, SessionResource, UsersResource } from './resources/access';
 import { ConsumersResource } from './resources/consumers';
@@ -17,6 +18,7 @@ export class TminusClient {
   readonly jobs: JobsResource;
   readonly events: EventsResource;
   readonly limits: LimitsResource;
+  readonly articles: ArticlesResource;
   readonly jobMatches: JobMatchesResource;
   readonly overview: OverviewResource;
   readonly runs: RunsResource;
@@ -36,6 +38,7 @@ export class TminusClient {
     this.jobs = new JobsResource(transport);
     this.events = new EventsResource(transport);
     this.limits = new LimitsResource(transport);
+    this.articles = new ArticlesResource(transport);
     this.jobMatches = new JobMatchesResource(transport);
     this.overview = new OverviewResource(transport);
     this.runs = new RunsResource(transport);

@@ -2,6 +2,7 @@
 export type { Page } from '#api';
 export { TminusClient } from './client';
 export { type Problem, TminusConnectionError, TminusError } from './errors';
+export type * from './resources/articles';
 export type * from './resources/channels';
 export type * from './resources/access';
 export type * from './resources/events';

@@ -5,4 +5,5 @@ export { appNameOf, GroupAdministration } from './group-administration';
 export { ExecutorView, GroupInput, GroupName, GroupView, groupView } from './group.dto';
 export { Groups } from './groups';
 export { GroupsModule } from './groups.module';
+export { namedGroup } from './named-group';
 export { EXECUTORS_TOPIC } from './topics';

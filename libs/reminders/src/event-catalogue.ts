@@ -24,12 +24,12 @@ type SummaryRow = EventRow & { group: string; reminderCount: number; nextDueAt: 
 
 const SUMMARIES = Prisma.sql`
   SELECT event.id::text, event.key, event.title, event.time_zone AS "timeZone",
-    (SELECT name FROM tminus.groups WHERE id = event.group_id) AS "group",
+    event_group.name AS "group",
     tminus.to_ms(event.start_time) AS "startTime",
     tminus.to_ms(event.created_at) AS "createdAt",
     tminus.to_ms(event.updated_at) AS "updatedAt",
     listed.*
-  FROM tminus.events event, LATERAL (
+  FROM tminus.events event JOIN tminus.groups event_group ON event_group.id = event.group_id, LATERAL (
     SELECT count(*)::integer AS "reminderCount",
       tminus.to_ms(min(job.due_at) FILTER (WHERE job.state = 'active')) AS "nextDueAt"
     FROM tminus.reminders reminder JOIN tminus.jobs job ON job.id = reminder.job_id

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { InputError } from '#api';
 import { Database } from '#database';
 import { type GroupRef, Groups } from '#groups';
 import { Jobs, type JobWriter } from '#jobs';
@@ -29,7 +28,7 @@ export class Events {
   put(reference: EventReference, input: EventInput): Promise<WrittenEventView> {
     const { key, scope } = reference;
     return this.jobs.write(async (writer) => {
-      const group = await this.groups.forWriting(groupNameOf(reference, input), scope);
+      const group = await this.groups.forWriting(reference.group, scope);
       const isNew = await lockOrReserveEvent(this.database, group.id, key);
       const event = await this.withJobsLocked(group, key, writer);
       return this.store(
@@ -57,8 +56,7 @@ export class Events {
 
   /** What `put` would answer. It stores nothing, not even a new group, and takes no lock. */
   async previewPut(reference: EventReference, input: EventInput): Promise<WrittenEventView> {
-    const { key, scope } = reference;
-    const name = groupNameOf(reference, input);
+    const { key, group: name, scope } = reference;
     const group =
       scope === null && name !== undefined
         ? ((await this.groups.find(name, scope)) ?? { id: 0, name, destination: 'workers' })
@@ -99,7 +97,9 @@ export class Events {
     before: EventRecord | undefined,
   ): Promise<EventPlan> {
     const context = this.jobs.scheduleContext();
-    const plan = planEvent(readEvent(key, input, context), before, context.now);
+    const wanted = readEvent(key, input, context);
+    const reminders = await this.reminderJobs.unmasked(wanted.reminders, before?.reminders ?? []);
+    const plan = planEvent({ ...wanted, reminders }, before, context.now);
     await this.reminderJobs.checkPayloads(plan.reminders, group);
     return plan;
   }
@@ -139,11 +139,4 @@ export class Events {
     const record = (await findEvent(this.database, group.id, key)) as EventRecord;
     return { record, group, jobs: new Map(jobs.map((job) => [job.id, job])), writer };
   }
-}
-
-function groupNameOf({ group }: EventReference, input: EventInput): string | undefined {
-  if (group === undefined || input.group === undefined || group === input.group) {
-    return group ?? input.group;
-  }
-  throw new InputError('group', `is "${input.group}" in the body but "${group}" in the query`);
 }

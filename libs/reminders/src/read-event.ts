@@ -1,6 +1,7 @@
 /** Turns what a caller wrote into an event with due times. It knows nothing of what is stored. */
 import { createHash } from 'node:crypto';
 import { InputError, underField } from '#api';
+import { MESSAGE_HANDLER } from '#delivery';
 import { payloadText } from '#jobs';
 import { parseExact } from '#json';
 import {
@@ -16,8 +17,6 @@ import {
 } from '#schedule';
 import type { EventInput, ReminderInput } from './event-input.dto';
 import { type EventDetails, type EventRecord, isListed, type ReminderSpec } from './event-record';
-
-export const MESSAGE_HANDLER = 'msgJobHandler';
 
 export interface WantedReminder {
   spec: ReminderSpec;

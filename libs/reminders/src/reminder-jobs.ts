@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { underField } from '#api';
+import { MESSAGE_HANDLER } from '#delivery';
 import type { GroupRef } from '#groups';
 import type { RunEvent } from '#handlers';
 import { define, type JobDraft, Jobs } from '#jobs';
-import { parseExact } from '#json';
+import { parseExact, stringifyJson } from '#json';
 import { PayloadRules } from '#runs';
 import { durationMs } from '#schedule';
 import type { EventDetails, ReminderSpec } from './event-record';
 import type { PlannedReminder } from './plan-event';
-import { MESSAGE_HANDLER, offsetIdentity } from './read-event';
+import { offsetIdentity, type WantedReminder } from './read-event';
 
 /** A reminder at the very start of its event may still be a little late. */
 const GRACE_MS = durationMs('5m');
@@ -20,6 +21,24 @@ export class ReminderJobs {
     private readonly jobs: Jobs,
     private readonly rules: PayloadRules,
   ) {}
+
+  /** Puts the stored secrets back into payloads that were read, with masks, and sent again. */
+  unmasked(
+    reminders: readonly WantedReminder[],
+    stored: readonly ReminderSpec[],
+  ): Promise<WantedReminder[]> {
+    const known = new Map(stored.map((spec) => [spec.identity, spec]));
+    return Promise.all(
+      reminders.map(async (reminder) => {
+        const { identity, handler, payload } = reminder.spec;
+        const old = known.get(identity);
+        if (old?.handler !== handler) return reminder;
+        const readOld = (): Promise<unknown> => Promise.resolve(parseExact(old.payload));
+        const restored = await this.rules.restore(handler, parseExact(payload), readOld);
+        return { ...reminder, spec: { ...reminder.spec, payload: stringifyJson(restored) } };
+      }),
+    );
+  }
 
   /** Payloads that are stored already pass, so that nothing can keep an event from being moved. */
   async checkPayloads(reminders: readonly PlannedReminder[], group: GroupRef): Promise<void> {

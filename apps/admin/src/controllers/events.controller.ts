@@ -2,6 +2,7 @@ import { Body, Controller, Delete, Get, Param, Patch, Put, Query, Res } from '@n
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page } from '#api';
+import { namedGroup } from '#groups';
 import {
   EventCatalogue,
   EventChanges,
@@ -54,13 +55,14 @@ export class EventsController {
   @ApiOkResponse({ type: WrittenEventView, description: 'The key existed, or this is a dry run.' })
   async put(
     @Param() { key }: EventKey,
-    @Query() { group, dryRun }: EventWriteOptions,
+    @Query() options: EventWriteOptions,
     @Body() input: EventInput,
     @CurrentCaller() { scope }: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<WrittenEventView> {
-    if (dryRun) return this.events.previewPut({ key, group, scope }, input);
-    const event = await this.events.put({ key, group, scope }, input);
+    const reference = { key, group: namedGroup(options, input), scope };
+    if (options.dryRun) return this.events.previewPut(reference, input);
+    const event = await this.events.put(reference, input);
     if (event.result === 'created') reply.status(201);
     return event;
   }

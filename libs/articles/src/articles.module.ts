@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { GroupsModule } from '#groups';
+import { JobsModule } from '#jobs';
+import { ArticleStore } from './article-store';
+import { Articles } from './articles';
+import { Publisher } from './publisher';
+import { SensitiveWords } from './sensitive-words';
+
+/** Admins import it for its services, and workers for the handler on `Publisher`. */
+@Module({
+  imports: [GroupsModule, JobsModule],
+  providers: [Articles, ArticleStore, Publisher, SensitiveWords],
+  exports: [Articles, SensitiveWords],
+})
+export class ArticlesModule {}

@@ -1,0 +1,13 @@
+export {
+  ArticleInput,
+  ArticleKey,
+  ArticleLocator,
+  ArticleQuery,
+  ArticleSummary,
+  ArticleView,
+  DecisionInput,
+  SensitiveWordsDto,
+} from './article.dto';
+export { type ArticleReference, Articles } from './articles';
+export { ArticlesModule } from './articles.module';
+export { SensitiveWords } from './sensitive-words';
