@@ -1,0 +1,65 @@
+# POSTGRES_PASSWORD has no default. Put one in .env, then: docker compose up --scale worker=3
+name: tminus
+
+x-tminus: &tminus
+  build: .
+  init: true
+  restart: unless-stopped
+  # Longer than TMINUS_SHUTDOWN_GRACE and the last writes after it.
+  stop_grace_period: 30s
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    # The password travels apart from the URL, so any character may be in it.
+    DATABASE_URL: postgresql://tminus@postgres/tminus
+    PGPASSWORD: &password ${POSTGRES_PASSWORD:?put POSTGRES_PASSWORD in .env}
+    REDIS_URL: redis://redis
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_started
+
+services:
+  admin:
+    <<: *tminus
+    command: admin
+    ports:
+      - 127.0.0.1:8080:8080
+    healthcheck:
+      test:
+        - CMD
+        - node
+        - --eval
+        - "fetch('http://127.0.0.1:8080/health/ready').then(({ ok }) => process.exit(ok ? 0 : 1))"
+      interval: 10s
+
+  worker:
+    <<: *tminus
+    # For handlers of your own, mount their folder and add: --handlers /handlers/index.mjs
+    command: worker
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: tminus
+      POSTGRES_PASSWORD: *password
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the server that sets the database up listens on its socket only.
+      test: pg_isready --host 127.0.0.1 --username tminus
+      interval: 2s
+      retries: 30
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    # Redis holds only timers, which tminus makes again from PostgreSQL, so it needs no disk.
+    command: redis-server --maxmemory-policy noeviction --hz 100 --save ""
+
+volumes:
+  postgres:
