@@ -40,7 +40,7 @@ const coreImports = CORE.flatMap((layer, depth) => {
 });
 
 export default defineConfig(
-  { ignores: ['**/dist', '**/generated', '.tminus', '.tools'] },
+  { ignores: ['**/dist', '**/generated', '.tminus', '.tools', 'bench/.node'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {

@@ -29,20 +29,27 @@ function installWithApt(name) {
   }
 }
 
+export function findConda() {
+  return ['micromamba', 'mamba', 'conda'].find(findProgram);
+}
+
+export function installWithConda(prefix, name) {
+  const verb = existsSync(prefix) ? 'install' : 'create';
+  const source = ['--override-channels', '--channel', 'conda-forge'];
+  run(findConda(), [verb, '--yes', '--quiet', '--prefix', prefix, ...source, name]);
+}
+
 /** Uses the first package manager that works here, and asks for a password only if none other does. */
 export function install(title, { apt, brew, conda }) {
   console.log(`tminus setup: ${title} is not installed`);
   const hasApt = findProgram('apt-get');
-  const condaProgram = conda && ['micromamba', 'mamba', 'conda'].find(findProgram);
 
   if (hasApt && isRoot) {
     installWithApt(apt);
   } else if (findProgram('brew')) {
     run('brew', ['install', ...brew.split(' ')]);
-  } else if (condaProgram) {
-    const verb = existsSync(condaPrefix) ? 'install' : 'create';
-    const source = ['--override-channels', '--channel', 'conda-forge'];
-    run(condaProgram, [verb, '--yes', '--quiet', '--prefix', condaPrefix, ...source, conda]);
+  } else if (conda && findConda()) {
+    installWithConda(condaPrefix, conda);
   } else if (hasApt && findProgram('sudo')) {
     installWithApt(apt);
   } else {

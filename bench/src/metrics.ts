@@ -1,0 +1,16 @@
+export const METRICS = {
+  steadyP50: '200 runs/s, p50 lateness (ms)',
+  steadyP99: '200 runs/s, p99 lateness (ms)',
+  burst: '20,000 at one instant, last start (ms)',
+  spread: '20,000 over 2 s, p99 lateness (ms)',
+  early: 'Started early, of 42,000',
+  bulk: 'Bulk create (jobs/s)',
+  idle: 'Idle CPU of the Node processes (% of a core)',
+  single: 'Single creates, 50 connections (jobs/s)',
+  drain: '2,000 runs of 100 ms, 10 slots a worker (ms)',
+  processMemory: 'Admin and worker, resident memory (MB)',
+  heap: 'Admin and worker, live heap (MB)',
+  redisMemory: 'Redis memory (MB)',
+  purge: 'Time to purge 1,000,000 rows (s)',
+  query: 'Answer time (ms)',
+} as const;

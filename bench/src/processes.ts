@@ -1,0 +1,63 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import type { Answers } from './probe.ts';
+
+const running = new Set<ChildProcess>();
+
+export function pathOf(relative: string): string {
+  return fileURLToPath(new URL(relative, import.meta.url));
+}
+
+export async function endProcess(child: ChildProcess): Promise<void> {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  child.kill('SIGTERM');
+  await once(child, 'exit');
+}
+
+export async function endAllProcesses(): Promise<void> {
+  await Promise.all([...running].map(endProcess));
+  running.clear();
+}
+
+/** A Node process with the probe loaded into it. */
+export class Probed {
+  /** The first group of the pattern that it was waited for with. */
+  announced = '';
+  private readonly child: ChildProcess;
+
+  private constructor(child: ChildProcess) {
+    this.child = child;
+  }
+
+  static async start(
+    [script, ...args]: [string, ...string[]],
+    env: NodeJS.ProcessEnv,
+    ready: RegExp,
+  ): Promise<Probed> {
+    const execArgv = ['--no-warnings', '--expose-gc', '--import', pathOf('probe.ts')];
+    const child = fork(script, args, {
+      env: { NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS, ...env },
+      execArgv,
+      stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+    });
+    running.add(child);
+    const probed = new Probed(child);
+    let output = '';
+    await new Promise<void>((resolve, reject) => {
+      child.once('exit', () => reject(new Error(`${script} ended early:\n${output}`)));
+      child.stdout?.on('data', (chunk: Buffer) => {
+        const match = ready.exec((output += chunk.toString()));
+        probed.announced = match?.[1] ?? '';
+        if (match) resolve();
+      });
+    });
+    return probed;
+  }
+
+  async ask<Question extends keyof Answers>(question: Question): Promise<Answers[Question]> {
+    this.child.send(question);
+    const [answer] = (await once(this.child, 'message')) as [Answers[Question]];
+    return answer;
+  }
+}

@@ -1,0 +1,70 @@
+import { Queue } from 'bullmq';
+import { Logger, makeWorkerUtils } from 'graphile-worker';
+import { Redis } from 'ioredis';
+import { PgBoss } from 'pg-boss';
+import type { Payload } from '../probe.ts';
+import { pathOf, Probed } from '../processes.ts';
+import type { Servers } from '../servers.ts';
+import type { Contender, Subject } from './subject.ts';
+
+type Producer = Omit<Subject, 'workers'>;
+
+function peer(
+  name: string,
+  produce: (url: string, servers: Servers) => Promise<Producer>,
+): Contender {
+  return {
+    name,
+    async start(servers) {
+      const url = await servers.fresh();
+      const env = { DATABASE_URL: url, REDIS_URL: servers.redisUrl };
+      const worker = await Probed.start([pathOf('subjects/peer-worker.ts'), name], env, /ready/);
+      return { workers: [worker], ...(await produce(url, servers)) };
+    },
+  };
+}
+
+export const bullmq = peer('BullMQ', async (_url, { redisUrl }) => {
+  const connection = new Redis(redisUrl);
+  const queue = new Queue<Payload>('work', { connection });
+  await queue.waitUntilReady();
+  return {
+    add(jobs) {
+      const timestamp = Date.now();
+      return queue.addBulk(
+        jobs.map((data) => ({
+          name: 'work',
+          data,
+          opts: { timestamp, delay: Math.max(0, data.due - timestamp), removeOnComplete: true },
+        })),
+      );
+    },
+    close: () => queue.close().then(() => connection.quit()),
+  };
+});
+
+export const graphile = peer('Graphile Worker', async (connectionString) => {
+  const utils = await makeWorkerUtils({
+    connectionString,
+    logger: new Logger(() => () => undefined),
+  });
+  return {
+    add: (jobs) =>
+      utils.addJobs(
+        jobs.map((payload) => ({ identifier: 'work', payload, runAt: new Date(payload.due) })),
+      ),
+    close: async () => utils.release(),
+  };
+});
+
+export const pgBoss = peer('pg-boss', async (connectionString) => {
+  const boss = await new PgBoss({ connectionString, supervise: false, schedule: false }).start();
+  return {
+    add: (jobs) =>
+      boss.insert(
+        'work',
+        jobs.map((data) => ({ data, startAfter: new Date(data.due).toISOString() })),
+      ),
+    close: () => boss.stop({ graceful: false }),
+  };
+});
