@@ -147,3 +147,27 @@ describe('options', () => {
     expect(inspect(connect(), { depth: null, showHidden: true })).not.toContain(API_KEY);
   });
 });
+
+it('has a method for every route under /api/v1', async () => {
+  const called = [];
+  const recordingFetch = async (url: URL, { method }) => {
+    called.push(`${method} ${url.pathname}`);
+    return Response.json({ items: [] });
+  };
+  const resources = Object.entries(connect({ fetch: recordingFetch }));
+  for (const [, resource] of resources.filter(([name]) => name !== 'transport')) {
+    const names = Object.getOwnPropertyNames(Object.getPrototypeOf(resource));
+    // The private methods, `onJob` and the like, are reached through the public ones.
+    const methods = names.filter((name) => !/^(constructor$|on[A-Z])/.test(name));
+    for (const name of methods) await resource[name]('x');
+  }
+
+  const { paths } = await (await fetch(`${cluster.api.url}/docs-json`)).json();
+  const routes = Object.entries(paths)
+    .filter(([path]) => path.startsWith('/api/v1/'))
+    .flatMap(([path, item]) => Object.keys(item).map((verb) => `${verb.toUpperCase()} ${path}`));
+  const isCalled = (route: string) =>
+    called.some((call) => new RegExp(`^${route.replace(/{\w+}/g, '[^/]+')}$`).test(call));
+  expect(routes).toContain('POST /api/v1/jobs');
+  expect(routes.filter((route) => !isCalled(route))).toEqual([]);
+});

@@ -91,6 +91,45 @@ describe('consumers, with no sweep', () => {
     ]);
   });
 
+  it('holds back the next run of a job until the one before has ended', async () => {
+    const job = await tminus.jobs.create({ handler: 'serial', schedule: { every: '1h' } });
+    const triggered = [await tminus.jobs.trigger(job), await tminus.jobs.trigger(job)];
+    const first = await poll('serial', { max: 2 });
+    expect(first).toMatchObject([{ id: triggered[0].id }]);
+    const waiting = poll('serial');
+    await tminus.consumers.complete(first[0]);
+    expect(await waiting).toMatchObject([{ id: triggered[1].id }]);
+  });
+
+  it('keeps a worker key to its groups', async () => {
+    const job = { handler: 'scoped' };
+    const [ours] = await tminus.jobs.createMany([{ ...job, group: 'ours' }, job]);
+    const { key } = await cluster.api.post('/api-keys', {
+      name: 'billing',
+      role: 'worker',
+      groups: ['ours'],
+    });
+    const { consumers } = clientOf(cluster.api, key);
+
+    const runs = await consumers.claim({ handlers: ['scoped', 'unused'], max: 5 });
+    expect(runs).toMatchObject([{ id: ours.runId }]);
+    expect(await consumers.complete(runs[0])).toMatchObject({ state: 'succeeded' });
+    await expect(consumers.complete((await poll('scoped'))[0])).rejects.toMatchObject({
+      status: 404,
+    });
+    const builtIn = consumers.claim({ handlers: ['httpJobHandler'] });
+    await expect(builtIn).rejects.toMatchObject({
+      status: 403,
+      detail: expect.stringContaining('built-in'),
+    });
+  });
+
+  it('refuses a key whose role may not claim', async () => {
+    const { key } = await cluster.api.post('/api-keys', { name: 'app', role: 'operator' });
+    const claim = clientOf(cluster.api, key).consumers.claim({ handlers: ['a'] });
+    await expect(claim).rejects.toMatchObject({ status: 403 });
+  });
+
   it('honours final and retryAfter', async () => {
     const hopeless = await claimed('refusing');
     expect(await tminus.consumers.fail(hopeless, { final: true })).toMatchObject({

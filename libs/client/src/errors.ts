@@ -4,7 +4,7 @@ export interface Problem {
   title: string;
   detail: string;
   /** The path of the field that was refused, such as `schedule.at`. */
-  field?: string;
+  field?: string | undefined;
 }
 
 /** The server answered, and the answer was a refusal or a failure. */

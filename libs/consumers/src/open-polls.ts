@@ -33,7 +33,7 @@ export class OpenPolls implements OnModuleDestroy {
   }
 
   /** Wakes one poll for each scope, so that one run does not cost a claim by every consumer. */
-  wake(lane: string): void {
+  private wake(lane: string): void {
     const scopes = new Set<string>();
     for (const poll of this.polls) {
       const scope = JSON.stringify(poll.consumer.scope);

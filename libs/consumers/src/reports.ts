@@ -14,7 +14,6 @@ import type {
   LeaseView,
   ReportedRunView,
 } from './consumer.dto';
-import { OpenPolls } from './open-polls';
 import { readToken } from './token';
 
 const MAX_RESULT_BYTES = 256 * 1024;
@@ -35,7 +34,6 @@ export class Reports {
     private readonly leases: Leases,
     private readonly timeouts: ConsumerTimeouts,
     private readonly presence: ConsumerPresence,
-    private readonly polls: OpenPolls,
     private readonly clock: DatabaseClock,
     private readonly settings: Settings,
   ) {}
@@ -75,8 +73,6 @@ export class Reports {
     const run = await this.history.find(report.id, report.scope);
     const attempt = await this.heldAttempt(run, report.token);
     const [ended] = attempt ? await this.leases.finish([{ ...attempt, ...endingOf(run) }]) : [];
-    // The next run of its job may have been waiting for this one.
-    if (ended && run.exclusive) this.polls.wake(ended.lane);
     if (ended) return { id: ended.id, state: ended.state };
 
     const { state, outcome } = await this.lookBack(report);

@@ -33,13 +33,18 @@ export class RunsResource {
     return this.transport.request('GET', path`/runs/${id}/logs`, { ...options, query });
   }
 
+  /** Every line so far, or those after the line whose id is `after`. */
+  allLogs(id: string, options?: CallOptions & { after?: string }): AsyncGenerator<LogLine, void> {
+    return everyItem((cursor) => this.logs(id, { cursor }, options), options?.after);
+  }
+
   /** Gives each line of the log as it is written, until the run has ended. */
   async *follow(id: string, options?: CallOptions): AsyncGenerator<LogLine, void> {
     let last: string | undefined;
     for (;;) {
       // The state is read first: a run's whole log is stored before the run is seen to have ended.
       const { finishedAt } = await this.get(id, options);
-      for await (const line of everyItem((cursor) => this.logs(id, { cursor }, options), last)) {
+      for await (const line of this.allLogs(id, { ...options, after: last })) {
         last = line.id;
         yield line;
       }
