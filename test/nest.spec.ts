@@ -1,0 +1,139 @@
+import { Injectable, Logger, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { Interval, ScheduleModule, SchedulerRegistry } from '@nestjs/schedule';
+import { JobHandler, TminusClient, TminusModule } from '#nest';
+import { API_KEY, eventually, sleep, useCluster } from './support';
+
+const cluster = useCluster();
+beforeAll(() => cluster.admin());
+
+const apps = [];
+afterEach(() => Promise.all(apps.splice(0).map((app) => app.close())));
+
+async function startApp(providers, { imports = [], logger = false, ...options } = {}) {
+  const { api, databaseUrl } = cluster;
+  const useFactory = async () => ({ url: api.url, apiKey: API_KEY, databaseUrl, ...options });
+
+  @Module({ imports: [TminusModule.forRootAsync({ useFactory }), ...imports], providers })
+  class AppModule {}
+
+  const app = await NestFactory.createApplicationContext(AppModule, {
+    logger,
+    abortOnError: false,
+  });
+  apps.push(app);
+  return app;
+}
+
+function handlerNamed(name: string, options = {}, work = jest.fn()) {
+  @Injectable()
+  class Handlers {
+    @JobHandler(name, options)
+    handle(_payload, run) {
+      return work(run);
+    }
+  }
+  return Handlers;
+}
+
+const jobsOf = async (handler: string) => (await cluster.api.get(`/jobs?handler=${handler}`)).items;
+
+it("runs a handler with the app's providers, which outlast it at shutdown", async () => {
+  const order = [];
+  @Injectable()
+  class Store {
+    onModuleDestroy() {
+      order.push('store closed');
+    }
+  }
+  @Injectable()
+  class Greeter {
+    constructor(private readonly store: Store) {}
+
+    @JobHandler('greet')
+    async greet({ name }) {
+      order.push('started');
+      await sleep(500);
+      order.push('finished');
+      return { name, hasStore: this.store instanceof Store };
+    }
+  }
+  const app = await startApp([Store, Greeter]);
+  const { jobs, runs } = app.get(TminusClient);
+
+  const { runId } = await jobs.create({ handler: 'greet', payload: { name: 'Li' } });
+  await eventually(() => order.length > 0);
+  await apps.pop().close();
+
+  expect(order).toEqual(['started', 'finished', 'store closed']);
+  expect(await runs.get(runId)).toMatchObject({ result: { name: 'Li', hasStore: true } });
+});
+
+it('runs each occurrence of a declared cron once, however many instances there are', async () => {
+  const dueTimes = [];
+  const options = { cron: '* * * * * *', timeZone: 'UTC' };
+  const Ticker = handlerNamed('tick', options, (run) => void dueTimes.push(+run.dueAt));
+  await Promise.all([1, 2, 3].map(() => startApp([Ticker])));
+
+  await eventually(() => dueTimes.length >= 3);
+
+  expect(new Set(dueTimes).size).toBe(dueTimes.length);
+  expect(await jobsOf('tick')).toHaveLength(1);
+});
+
+it("follows the cron in the code, and keeps an operator's stop", async () => {
+  const deploy = async (options) => {
+    await startApp([handlerNamed('report', options)], { timeZone: 'Asia/Shanghai' });
+    await apps.pop().close();
+    return jobsOf('report');
+  };
+  const [{ id }] = await deploy({ cron: '0 25 9 * * ?' });
+  expect(await deploy({ cron: '0 40 9 * * ?' })).toMatchObject([
+    { id, state: 'active', nextRunAt: expect.stringContaining('T01:40:00') },
+  ]);
+
+  await cluster.api.post(`/jobs/${id}/stop`);
+  const cron = '0 55 9 * * ?';
+  expect(await deploy({ cron })).toMatchObject([{ id, state: 'stopped', cron }]);
+  expect(await deploy({})).toEqual([]);
+});
+
+it("leaves the app's logger and schedule module alone", async () => {
+  const lines = [];
+  const note = (line) => lines.push(line);
+  @Injectable()
+  class Own {
+    @Interval('own', 60_000)
+    tick() {}
+  }
+  const app = await startApp([Own, handlerNamed('quiet')], {
+    imports: [ScheduleModule.forRoot()],
+    logger: { log: note, warn: note, error: note },
+  });
+  new Logger('App').log('Still ours');
+
+  expect(lines.slice(-2)).toEqual([expect.stringMatching(/serves quiet$/), 'Still ours']);
+  expect(app.get(SchedulerRegistry).getIntervals()).toEqual(['own']);
+});
+
+it('needs no database if it is no worker', async () => {
+  const options = { databaseUrl: undefined, worker: false };
+  const app = await startApp([handlerNamed('elsewhere')], options);
+  const job = await app.get(TminusClient).jobs.create({ handler: 'elsewhere' });
+  expect(job.waiting).toMatchObject({ code: 'noWorker' });
+});
+
+it.each([
+  [[{ cron: '0 9 * * *' }], {}, /"x" is declared wrongly: .*needs a time zone/],
+  [[{ cron: '0 99 12 * * ?', timeZone: 'UTC' }], {}, /"x" is declared wrongly: schedule\.cron/],
+  [[{ overlap: 'skip' }], {}, /overlap: needs a cron or an every/],
+  [[{ timeout: 'long' }], {}, /"x" is declared wrongly: timeout/],
+  [[{}, {}], {}, /Two handlers are named "x"/],
+  [[{}], { databaseUrl: undefined }, /needs databaseUrl/],
+])(
+  'refuses to start with the handlers %j and the options %j',
+  async (declared, options, message) => {
+    const providers = declared.map((each) => handlerNamed('x', each));
+    await expect(startApp(providers, options)).rejects.toThrow(message);
+  },
+);
