@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { describeError, version } from '#runtime';
 import { addAccessCommands } from './access-commands';
+import { addRemoteCommands, exitCodeOf, USAGE_EXIT_CODE } from './remote';
 
 const HANDLERS_OPTION = [
   '--handlers <file>',
@@ -10,7 +11,8 @@ const HANDLERS_OPTION = [
 
 const program = new Command('tminus')
   .description('Runs named handlers at the times that your application asks for.')
-  .version(version);
+  .version(version)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_EXIT_CODE));
 
 /** The server's code is loaded only by the commands that need it, so the others start quickly. */
 async function serve(
@@ -39,7 +41,8 @@ program
   .action((options: { handlers?: string }) => serve('worker', options));
 
 addAccessCommands(program);
+addRemoteCommands(program);
 
 program.parseAsync().catch((error: unknown) => {
-  process.stderr.write(`tminus: ${describeError(error)}\n`, () => process.exit(1));
+  process.stderr.write(`tminus: ${describeError(error)}\n`, () => process.exit(exitCodeOf(error)));
 });

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { addJobCommands } from './jobs';
+import { addPreviewCommand } from './preview';
+import { addRunCommands } from './runs';
+
+export { exitCodeOf, USAGE_EXIT_CODE } from './remote-command';
+
+/** The commands that work through the REST API of a running admin. */
+export function addRemoteCommands(program: Command): void {
+  addJobCommands(program.command('jobs').description('add, find and change jobs'));
+  addRunCommands(
+    program.command('runs').description('find runs, read their logs, cancel or retry'),
+  );
+  addPreviewCommand(program);
+}

@@ -1,0 +1,172 @@
+import type { Command } from 'commander';
+import type { Job, NewJob, Schedule, WrittenJob } from '#client';
+import { stringifyJson } from '#json';
+import {
+  type PayloadOption,
+  payloadOption,
+  scheduleIn,
+  withPageOptions,
+  withScheduleOptions,
+} from './options';
+import { remote } from './remote-command';
+import { followRun } from './runs';
+import { details, table } from './text';
+
+const EXAMPLES = `
+With no schedule, the job runs now. Examples:
+  tminus jobs add cancelOrder --key order-7 --delay 30m --payload '{"orderId":7}'
+  tminus jobs add report --cron "0 0 2 * * ?" --time-zone Asia/Shanghai`;
+
+const OUTCOMES = {
+  cancelled: 'its occurrence will not run',
+  running: 'an attempt is already running, and no other will follow it',
+  alreadyRan: 'it had already run',
+};
+
+type AddOptions = Schedule &
+  PayloadOption &
+  Pick<NewJob, 'key' | 'group' | 'description' | 'priority' | 'timeout'> & {
+    attempts?: number;
+    stopped?: true;
+  };
+
+export function addJobCommands(jobs: Command): void {
+  addAdd(jobs);
+  addList(jobs);
+
+  const onJob = (name: string, description: string): Command =>
+    jobs
+      .command(name)
+      .description(description)
+      .argument('<job>', 'an id, or key: and the key')
+      .option('--group <name>', 'the group of a job that is named by its key');
+
+  remote<Locator>(onJob('show', 'show a job'), async ({ tminus, subject, options, print }) => {
+    const job = await tminus.jobs.get(nameOf(subject, options));
+    print(job, jobDetails(job));
+  });
+
+  const changes = [
+    ['start', 'start a stopped job', 'Started'],
+    ['stop', 'stop a job, so that no further attempt is made', 'Stopped'],
+    ['remove', 'remove a job; its runs stay in the history', 'Removed'],
+  ] as const;
+  for (const [action, description, done] of changes) {
+    remote<Locator>(onJob(action, description), async ({ tminus, subject, options, print }) => {
+      const job = await tminus.jobs[action](nameOf(subject, options));
+      print(job, summary(job, done));
+    });
+  }
+
+  const trigger = onJob('trigger', 'make one extra run now')
+    .addOption(payloadOption("takes the place of the job's payload"))
+    .option('-f, --follow', "print the run's log; exit with 1 unless it succeeds");
+  remote<Locator & PayloadOption & { follow?: true }>(trigger, async (call) => {
+    const { tminus, subject, options, print } = call;
+    const payload = options.payload?.value;
+    const run = await tminus.jobs.trigger(nameOf(subject, options), { payload });
+    print(run, `Triggered run ${run.id} of job ${run.jobId}`);
+    if (options.follow) await followRun({ ...call, subject: run.id });
+  });
+}
+
+function addAdd(jobs: Command): void {
+  const command = withScheduleOptions(jobs.command('add'))
+    .description('create a job, or replace the one that has its key')
+    .argument('<handler>', 'the name of the handler to run')
+    .addOption(payloadOption('what the handler receives'))
+    .option('--key <key>', 'your own name for the job, unique in its group')
+    .option('--group <name>', 'its group (default: default)')
+    .option('--description <text>', 'a note for people')
+    .option('--priority <number>', 'higher starts first (default: 0)')
+    .option('--attempts <count>', 'how often to try, the first time included')
+    .option('--timeout <duration>', 'of one attempt')
+    .option('--stopped', 'create it stopped')
+    .addHelpText('after', EXAMPLES);
+
+  remote<AddOptions>(command, async ({ tminus, subject: handler, options, print }) => {
+    const { key, group, description, priority, timeout, attempts, stopped } = options;
+    const job = await tminus.jobs.create({
+      handler,
+      key,
+      group,
+      description,
+      priority,
+      timeout,
+      payload: options.payload?.value,
+      schedule: scheduleIn(options),
+      retry: attempts === undefined ? undefined : { attempts },
+      start: !stopped,
+    });
+    print(job, summary(job, job.result === 'created' ? 'Created' : 'Replaced'));
+  });
+}
+
+function addList(jobs: Command): void {
+  const command = jobs
+    .command('list')
+    .description('list jobs, newest first')
+    .option('--search <text>', 'text in the key, the description or the payload')
+    .option('--state <states>', 'active, stopped or finished, with commas between')
+    .option('--handler <name>', 'only those of this handler')
+    .option('--group <name>', 'only those in this group');
+
+  remote(withPageOptions(command), async ({ tminus, options, print }) => {
+    const page = await tminus.jobs.list(options);
+    const rowOf = ({
+      id,
+      state,
+      nextRunAt,
+      handler,
+      group,
+      key,
+    }: Job): Record<string, string | null> => ({
+      ID: id,
+      STATE: state,
+      'NEXT RUN': nextRunAt,
+      HANDLER: handler,
+      GROUP: group,
+      KEY: key,
+    });
+    print(page, table(page, rowOf));
+  });
+}
+
+interface Locator {
+  group?: string;
+}
+
+function nameOf(job: string, { group }: Locator): string | { key: string; group?: string } {
+  return job.startsWith('key:') ? { key: job.slice('key:'.length), group } : job;
+}
+
+function summary(job: WrittenJob, done: string): string {
+  const { id, state, result, outcome, nextRunAt, runId, waiting } = job;
+  const isUnchanged = result === 'unchanged';
+  const parts = [
+    isUnchanged ? `Job ${id} is unchanged (${state})` : `${done} job ${id}`,
+    !isUnchanged && outcome && nextRunAt === null && OUTCOMES[outcome],
+    nextRunAt !== null && `run ${runId} is due at ${nextRunAt}`,
+    !isUnchanged && !outcome && state !== 'active' && `it is ${state}`,
+  ];
+  const line = parts.filter(Boolean).join('; ');
+  return waiting ? `${line}\n${waiting.detail}` : line;
+}
+
+function jobDetails(job: Job): string {
+  return details({
+    Job: job.id,
+    Key: job.key,
+    Group: job.group,
+    Handler: job.handler,
+    Description: job.description,
+    State: job.state,
+    Schedule: job.schedule && stringifyJson(job.schedule),
+    Cron: job.cron && `${job.cron} (${job.cronTimeZone})`,
+    'Next run': job.nextRunAt,
+    Run: job.runId,
+    Waiting: job.waiting?.detail,
+    Owner: job.owner,
+    Payload: stringifyJson(job.payload),
+  });
+}

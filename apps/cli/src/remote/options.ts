@@ -1,0 +1,62 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Schedule } from '#client';
+import { parseExact } from '#json';
+import { describeError } from '#runtime';
+
+export function payloadOption(description: string): Option {
+  return new Option('--payload <json>', description).argParser((text): { value: unknown } => {
+    try {
+      // Commander would turn a bare null into an empty string.
+      return { value: parseExact(text) };
+    } catch (error) {
+      throw new InvalidArgumentError(`It cannot be read as JSON: ${describeError(error)}.`);
+    }
+  });
+}
+
+export interface PayloadOption {
+  payload?: { value: unknown };
+}
+
+export function withPageOptions(command: Command): Command {
+  return command
+    .option('--from <time>', 'due at or after this time')
+    .option('--to <time>', 'due before this time')
+    .option('--time-zone <zone>', 'the zone of a local --from or --to')
+    .option('--limit <count>', 'at most this many, up to 1000 (default: 50)')
+    .option('--cursor <cursor>', 'go on from an earlier page');
+}
+
+/** Each option has the name of its field in a schedule, and the server checks the values. */
+export function withScheduleOptions(command: Command): Command {
+  return command
+    .optionsGroup('Schedule:')
+    .option('--at <time>', 'once, at this time: "2027-07-16 15:56" with a zone, or ISO 8601')
+    .option('--delay <duration>', 'once, this long from now: 30m, 1h30m')
+    .option('--start-time <time>', 'once, --before or --after this time')
+    .option('--before <duration>', 'how long before --start-time')
+    .option('--after <duration>', 'how long after --start-time')
+    .option('--cron <expression>', 'by a Quartz or Unix cron')
+    .option('--every <duration>', 'again and again')
+    .option('--manual', 'only when triggered')
+    .option('--time-zone <zone>', 'an IANA name, for a local time or a cron')
+    .option('--allow-past', 'accept a time more than 24 hours past')
+    .optionsGroup('Options:');
+}
+
+export function scheduleIn(options: Schedule): Schedule | undefined {
+  const { at, delay, startTime, before, after, cron, every, manual, timeZone, allowPast } = options;
+  const schedule = {
+    at,
+    delay,
+    startTime,
+    before,
+    after,
+    cron,
+    every,
+    manual,
+    timeZone,
+    allowPast,
+  };
+  return Object.values(schedule).some((value) => value !== undefined) ? schedule : undefined;
+}

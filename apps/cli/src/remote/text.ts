@@ -1,0 +1,34 @@
+import type { Page } from '#client';
+
+type Cell = string | number | null | undefined;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Keys and log lines are other people's text, and must not give orders to the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, escaped);
+}
+
+function columns(rows: Cell[][]): string {
+  const texts = rows.map((row) =>
+    row.map((cell) => String(cell ?? '-').replace(/\p{Cc}/gu, escaped)),
+  );
+  const widths = texts[0]?.map((_, at) => Math.max(...texts.map((row) => row[at]?.length ?? 0)));
+  const line = (row: string[]): string =>
+    row.map((text, at) => (at < row.length - 1 ? text.padEnd(widths?.[at] ?? 0) : text)).join('  ');
+  return texts.map(line).join('\n');
+}
+
+/** One line for each field that has a value. */
+export function details(fields: Record<string, Cell>): string {
+  return columns(Object.entries(fields).filter(([, value]) => (value ?? null) !== null));
+}
+
+export function table<Item>(page: Page<Item>, rowOf: (item: Item) => Record<string, Cell>): string {
+  const rows = page.items.map(rowOf);
+  if (!rows[0]) return 'Nothing matches.';
+  const text = columns([Object.keys(rows[0]), ...rows.map((row) => Object.values(row))]);
+  return page.nextCursor === null ? text : `${text}\nFor more, add --cursor ${page.nextCursor}`;
+}
