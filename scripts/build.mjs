@@ -24,6 +24,7 @@ if (changedSince('libs/database/src/generated/client.ts', ['prisma'])) {
   });
 }
 runNode('typescript/bin/tsc', []);
+if (changedSince('dist/types', ['dist/libs'])) runNode('./bundle-types.mjs', []);
 
 const command = join(root, 'dist/apps/cli/src/main.js');
 chmodSync(command, statSync(command).mode | 0o111);

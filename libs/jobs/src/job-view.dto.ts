@@ -68,10 +68,10 @@ export class JobView implements JobPolicy {
   expiresAfter?: string;
 
   @ViewField({ enum: MISFIRE_RULES, required: false })
-  misfire?: JobPolicy['misfire'];
+  misfire?: (typeof MISFIRE_RULES)[number];
 
   @ViewField({ enum: OVERLAP_RULES, required: false })
-  overlap?: JobPolicy['overlap'];
+  overlap?: (typeof OVERLAP_RULES)[number];
 
   @ViewField({ enum: ROUTES, required: false })
   route?: Route;

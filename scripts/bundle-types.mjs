@@ -1,0 +1,26 @@
+// Gives each public entry point declarations that stand alone. Those that tsc writes import whole
+// libraries of the server, so a user's compiler would need the types of all their dependencies.
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { rollup } from 'rollup';
+import { dts } from 'rollup-plugin-dts';
+import { root } from './project.mjs';
+
+const ENTRY_POINTS = ['client', 'nest', 'transactions'];
+
+const declarationsOf = (library) => join(root, 'dist/libs', library, 'src/index.d.ts');
+const libraries = {
+  name: 'libraries',
+  resolveId: (id) => (id.startsWith('#') ? declarationsOf(id.slice(1)) : null),
+};
+
+const bundle = await rollup({
+  input: Object.fromEntries(ENTRY_POINTS.map((name) => [name, declarationsOf(name)])),
+  external: (id) => /^[\w@]/.test(id) && !id.startsWith(root),
+  treeshake: { moduleSideEffects: false },
+  plugins: [libraries, dts()],
+  logLevel: 'silent',
+});
+const dir = join(root, 'dist/types');
+rmSync(dir, { recursive: true, force: true });
+await bundle.write({ dir });

@@ -1,0 +1,211 @@
+import { execFile } from 'node:child_process';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { Api, API_KEY, eventually, Program, useCluster } from './support';
+
+const scratch = mkdtempSync(join(tmpdir(), 'tminus-package-'));
+/** An empty folder into which the tarball, and nothing else, is installed. */
+const home = join(scratch, 'home');
+const programs: Program[] = [];
+let packedFiles: string[];
+
+async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
+  try {
+    return (await promisify(execFile)(command, args, { cwd, maxBuffer: 2 ** 26 })).stdout;
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`, { cause: error });
+  }
+}
+
+const tsc = (cwd: string, ...args: string[]) =>
+  run(cwd, process.execPath, require.resolve('typescript/bin/tsc'), ...args);
+
+function start(cwd: string, script: string, args: string[], env: Record<string, string>) {
+  const program = new Program(script, args, { cwd, env: { PATH: process.env.PATH, ...env } });
+  programs.push(program);
+  return program;
+}
+
+/** Packs a copy: `npm pack` builds first, which would rewrite `dist` under the other tests. */
+async function pack(): Promise<string> {
+  const copy = join(scratch, 'checkout');
+  const left = ['node_modules', '.git', '.tminus', '.tools'];
+  cpSync('.', copy, { recursive: true, filter: (path) => !left.includes(basename(path)) });
+  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+  delete manifest.scripts.prepare;
+  writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest));
+  const [{ filename, files }] = JSON.parse(await run(copy, 'npm', 'pack', '--json'));
+  packedFiles = files.map(({ path }) => path);
+  return join(copy, filename);
+}
+
+beforeAll(async () => {
+  const tarball = await pack();
+  mkdirSync(home);
+  const quietly = ['--prefer-offline', '--no-audit', '--no-fund'];
+  await run(home, 'npm', 'install', '--prefix', home, ...quietly, tarball);
+}, 600_000);
+
+afterAll(async () => {
+  await Promise.all(programs.map((program) => program.stop()));
+  rmSync(scratch, { recursive: true, force: true });
+});
+
+describe('the installed tarball', () => {
+  let api: Api;
+
+  beforeAll(async () => {
+    const env = { TMINUS_PORT: '0', TMINUS_API_KEY: API_KEY };
+    const up = start(home, join(home, 'node_modules/.bin/tminus'), ['up'], env);
+    api = new Api((await up.waitFor(/listening on (http\S+)/))[1], API_KEY);
+  });
+
+  it('holds the build, and neither sources nor tests', () => {
+    expect(packedFiles).toEqual(expect.arrayContaining(['dist/types/client.d.ts', 'docs/cli.md']));
+    expect(packedFiles.filter((path) => /\.spec\.|tsbuildinfo|(?<!\.d)\.tsx?$/.test(path))).toEqual(
+      [],
+    );
+  });
+
+  it('runs a reminder under tminus up, on a private PostgreSQL', async () => {
+    const { runId } = await api.post('/jobs', {
+      handler: 'msgJobHandler',
+      payload: { text: 'The meeting starts in 15 minutes' },
+      schedule: { startTime: Date.now() + 901_000, before: '15m' },
+    });
+    await api.runIn('succeeded', runId);
+    expect((await api.logOf(runId)).join()).toContain('The meeting starts in 15 minutes');
+  });
+
+  it('serves the console with its script', async () => {
+    const page = await (await fetch(api.url, { headers: { accept: 'text/html' } })).text();
+    const script = await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], api.url));
+    expect(script.status).toBe(200);
+    expect(script.headers.get('content-type')).toContain('javascript');
+  });
+
+  it('has a client with types for ESM and CommonJS, under the strictest settings', async () => {
+    const source = `
+      import { type Job, TminusClient, TminusError } from 'tminus/client';
+      import type { StoredJob } from 'tminus/transactions';
+      const { jobs } = new TminusClient({ url: '${api.url}', apiKey: '${API_KEY}' });
+      const at = new Date('2099-01-01T00:00Z');
+      void jobs.create({ handler: 'typed', schedule: { at } }).then(async (made) => {
+        const job: Job & StoredJob = made;
+        // @ts-expect-error: there is no such state
+        const error = await jobs.list({ state: 'asleep' }).catch((error: unknown) => error);
+        console.log(job.cron, error instanceof TminusError);
+      });`;
+    for (const file of ['esm.mts', 'cjs.cts']) writeFileSync(join(home, file), source);
+    const strict = ['--strict', '--exactOptionalPropertyTypes', '--skipLibCheck', 'false'];
+    await tsc(home, ...strict, '--module', 'nodenext', 'esm.mts', 'cjs.cts');
+
+    for (const file of ['esm.mjs', 'cjs.cjs']) {
+      expect(await run(home, process.execPath, file)).toBe('00 00 00 01 01 ? 2099 true\n');
+    }
+  });
+
+  it('loads no server code with the client', async () => {
+    const script = "require('tminus/client'); console.log(Object.keys(require.cache).join('\\n'))";
+    const loaded = (await run(home, process.execPath, '-e', script)).trim().split('\n');
+    const allowed = /\/dist\/libs\/(client|json)\/|\/lossless-json\//;
+    expect(loaded.filter((path) => !allowed.test(path))).toEqual([]);
+  });
+});
+
+describe('the example meeting app, in two instances', () => {
+  const cluster = useCluster();
+  const instances: (Program & { url: string })[] = [];
+
+  /** The first instance shares the tarball's Nest. The second has tminus linked, with another. */
+  beforeAll(async () => {
+    const [packed, linked] = [join(home, 'packed'), join(home, 'linked')];
+    cpSync('examples/meeting-app', packed, {
+      recursive: true,
+      filter: (path) => basename(path) !== 'node_modules',
+    });
+    await Promise.all([
+      tsc(packed, '--typeRoots', resolve('node_modules/@types')),
+      cluster.admin(),
+    ]);
+    cpSync(packed, linked, { recursive: true });
+    mkdirSync(join(linked, 'node_modules'));
+    symlinkSync(resolve('.'), join(linked, 'node_modules/tminus'));
+
+    const env = {
+      PORT: '0',
+      PAY_WITHIN: '4s',
+      DATABASE_URL: cluster.databaseUrl,
+      TMINUS_URL: cluster.api.url,
+      TMINUS_API_KEY: API_KEY,
+    };
+    const apps = [packed, linked].map((cwd) => start(cwd, process.execPath, ['dist/main.js'], env));
+    for (const app of apps) {
+      instances.push(Object.assign(app, { url: (await app.waitFor(/listening on (http\S+)/))[1] }));
+    }
+  }, 180_000);
+
+  async function call(method: string, path: string, body?: object) {
+    const headers = body && { 'content-type': 'application/json' };
+    const response = await fetch(instances[1].url + path, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
+    const text = await response.text();
+    return text ? JSON.parse(text) : response.status;
+  }
+
+  it('has one nightly job, and a worker in each instance', async () => {
+    const { items } = await cluster.api.get('/jobs?handler=purgeNotices');
+    expect(items).toMatchObject([{ cron: '0 4 * * *', state: 'active', waiting: null }]);
+    for (const { output } of instances) expect(output).toMatch(/Worker \S+ serves .*purgeNotices/);
+  });
+
+  it('reminds of a meeting as it is after a move, and not of a cancelled one', async () => {
+    const meeting = (title: string, inMs: number) => ({
+      title,
+      startTime: new Date(Date.now() + 900_000 + inMs).toISOString(),
+      attendees: ['ana', 'bo'],
+    });
+    await call('PUT', '/meetings/1', meeting('Draft', 3_600_000));
+    await call('PUT', '/meetings/2', meeting('Dropped', 3_600_000));
+    expect(await call('DELETE', '/meetings/2')).toBe(200);
+    const moved = meeting('Review', 1000);
+    await call('PUT', '/meetings/1', moved);
+
+    const text = `Review starts at ${moved.startTime}`;
+    await eventually(async () =>
+      expect(await call('GET', '/meetings/1/notices')).toEqual([
+        { attendee: 'ana', text },
+        { attendee: 'bo', text },
+      ]),
+    );
+    expect((await cluster.api.get('/runs?handler=remindAttendee&state=pending')).items).toEqual([]);
+    const impossible = { ...moved, startTime: '2027-02-30T10:00Z' };
+    expect(await call('PUT', '/meetings/3', impossible)).toMatchObject({ statusCode: 400 });
+  });
+
+  it('cancels an unpaid order and not a paid one, with the linked instance alone', async () => {
+    await instances[0].stop();
+    const paid = await call('POST', '/orders');
+    await call('POST', `/orders/${paid.id}/pay`);
+    const unpaid = await call('POST', '/orders');
+
+    await eventually(async () => (await call('GET', `/orders/${unpaid.id}`)).state === 'cancelled');
+
+    expect(await call('GET', `/orders/${paid.id}`)).toMatchObject({ state: 'paid' });
+    const { items } = await cluster.api.get('/runs?handler=cancelUnpaidOrder&state=cancelled');
+    expect(items).toMatchObject([{ payload: { orderId: paid.id }, attempt: 0 }]);
+  });
+});
