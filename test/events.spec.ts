@@ -208,15 +208,19 @@ describe('sending', () => {
 
   it('gives a reminder that is being retried the new title, and none after a move', async () => {
     const startTime = Date.now() + 10 * MINUTE;
-    const reminders = [remind('ann', '15m', { payload: { failUntil: 9, sleepMs: 300 } })];
+    const reminders = [remind('ann', '15m', { payload: { throws: { retryAfterMs: DAY } } })];
     const [{ runId }] = (await put('retried', { title: 'Old', startTime, reminders })).reminders;
     await eventually(() => sent('retried').length > 0);
+    await reach('retried', ['pending']);
 
     await put('retried', { title: 'New', startTime, reminders });
     expect(await runsOf('retried')).toMatchObject([{ event: { title: 'New' } }]);
     await put('retried', { title: 'New', startTime: startTime + DAY, reminders });
 
-    await eventually(async () => (await cluster.api.get(`/runs/${runId}`)).finishedAt !== null);
+    expect(await cluster.api.get(`/runs/${runId}`)).toMatchObject({
+      state: 'cancelled',
+      attempt: 1,
+    });
     expect((await runsOf('retried')).filter(({ state }) => state === 'pending')).toMatchObject([
       { event: { startTime: iso(startTime + DAY) } },
     ]);

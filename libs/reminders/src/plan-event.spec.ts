@@ -113,3 +113,7 @@ it('arms nothing when any event is stored again, however much later', () => {
     { seed: 3 },
   );
 });
+
+it('takes a blank title for none, so that a message names the key instead', () => {
+  expect(plan(at('09:00'), [], { title: ' ' }).event.title).toBeNull();
+});

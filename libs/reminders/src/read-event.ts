@@ -37,7 +37,6 @@ export function offsetIdentity({ side, offset }: Pick<ReminderSpec, 'side' | 'of
 }
 
 export function readEvent(key: string, input: EventInput, context: ScheduleContext): WantedEvent {
-  const { title = null, allowPast = false } = input;
   const zoneName = input.timeZone ?? context.defaultZone;
   const zone = zoneName === undefined ? undefined : inField('timeZone', () => readZone(zoneName));
   const start = inField('startTime', () => readInstant(input.startTime, zone));
@@ -58,10 +57,10 @@ export function readEvent(key: string, input: EventInput, context: ScheduleConte
   });
   return {
     key,
-    title,
+    title: input.title?.trim() || null,
     startTime: start.epochMs,
     timeZone: timeZone ?? null,
-    allowPast,
+    allowPast: input.allowPast ?? false,
     reminders: withoutRepeats(reminders),
   };
 }
