@@ -19,6 +19,7 @@ export {
   TriggerInput,
 } from './job-input.dto';
 export type { JobPolicy, JobRecord } from './job-record';
+export { JobIntake } from './job-intake';
 export { JobRequests } from './job-requests';
 export { JobView, WrittenJobView } from './job-view.dto';
 export { JobViews } from './job-views';

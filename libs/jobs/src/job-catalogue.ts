@@ -1,13 +1,12 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
-import { isId, type Page, pageOf, readTimeRange, type Scope } from '#api';
-import { Database, Prisma } from '#database';
+import { InputError, isId, type Page, pageOf, readTimeRange, type Scope } from '#api';
+import { allOf, Database, newestMatches, Prisma } from '#database';
 import { Groups } from '#groups';
 import { Settings } from '#settings';
 import type { JobQuery } from './job-input.dto';
 import type { JobRecord } from './job-record';
 import { foldForSearch } from './search-text';
 import { findJobs, type JobSelector, lockJobs } from './sql/find-jobs';
-import { JOB_RECORD } from './sql/job-columns';
 
 /** How a request names a job: by its id, or by `key:` and its key in a group. */
 export interface JobReference {
@@ -42,22 +41,19 @@ export class JobCatalogue {
     return jobs.filter(({ groupId }) => scope === null || scope.includes(groupId));
   }
 
+  /** Naming a job as a child is a way to trigger it, so it must be within the caller's scope. */
+  async assertChildren(ids: readonly string[], scope: Scope): Promise<void> {
+    const found = await this.among(ids, scope);
+    const missing = ids.find((id) => !found.some((job) => job.id === id));
+    if (missing !== undefined) throw new InputError('children', `there is no job ${missing}`);
+  }
+
   /** Newest first. */
   async list(query: JobQuery, scope: Scope): Promise<Page<JobRecord>> {
     const matches = await this.conditionFor(query, scope);
-    const isOnPage =
-      query.cursor === undefined ? Prisma.empty : Prisma.sql`AND job.id < ${query.cursor}::bigint`;
-    return pageOf(
-      query,
-      (take) => {
-        const { text, values } = Prisma.sql`
-          SELECT ${Prisma.raw(JOB_RECORD)} FROM tminus.jobs job
-          WHERE ${matches} ${isOnPage}
-          ORDER BY job.id DESC LIMIT ${take}`;
-        return this.database.query<JobRecord>(text, values);
-      },
-      ({ id }) => id,
-    );
+    const filter = { table: 'tminus.jobs', alias: 'job', matches, cursor: query.cursor };
+    const page = await pageOf(query, (take) => newestMatches(this.database, filter, take), String);
+    return { ...page, items: (await findJobs(this.database, { ids: page.items })).reverse() };
   }
 
   /** What a row of the jobs table, under the alias `job`, must satisfy. Paging is no part of it. */
@@ -66,7 +62,7 @@ export class JobCatalogue {
     const groupIds = await this.groups.narrow(scope, query.group);
     const { from, to } = readTimeRange(query, this.settings.timeZone);
     const term = query.search && foldForSearch(query.search.trim());
-    const conditions = [
+    return allOf(
       groupIds && Prisma.sql`job.group_id = ANY (${groupIds}::integer[])`,
       key && Prisma.sql`job.key = ${key}`,
       handler && Prisma.sql`job.handler = ${handler}`,
@@ -75,8 +71,7 @@ export class JobCatalogue {
       from && Prisma.sql`job.due_at >= tminus.from_ms(${from.getTime()})`,
       to && Prisma.sql`job.due_at < tminus.from_ms(${to.getTime()})`,
       term && Prisma.sql`strpos(job.search, ${term}) > 0`,
-    ];
-    return Prisma.join([Prisma.sql`true`, ...conditions.filter(Boolean)], ' AND ');
+    );
   }
 
   private async one(reference: JobReference, select: typeof findJobs): Promise<JobRecord> {

@@ -1,52 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ConflictException, Injectable, PreconditionFailedException } from '@nestjs/common';
-import { type Caller, InputError, type Scope, underField } from '#api';
-import { type GroupRef, Groups } from '#groups';
+import { InputError } from '#api';
 import { parseExact } from '#json';
 import { PayloadRules } from '#runs';
-import { define, type JobDraft, payloadText, timingOf } from './draft';
+import { define, payloadText, timingOf } from './draft';
 import { JobCatalogue, type JobReference } from './job-catalogue';
 import type { JobChanges, JobInput, TriggerInput } from './job-input.dto';
 import type { JobRecord } from './job-record';
-import type { DraftPath, JobWriter, Written } from './job-writer';
+import type { JobWriter, Written } from './job-writer';
 import { Jobs } from './jobs';
 
-/** What callers of the API can do to jobs. */
+/** What callers of the API can do to a job that exists. */
 @Injectable()
 export class JobRequests {
   constructor(
     private readonly jobs: Jobs,
     private readonly catalogue: JobCatalogue,
-    private readonly groups: Groups,
     private readonly rules: PayloadRules,
   ) {}
-
-  /** All or nothing. */
-  async put(inputs: readonly JobInput[], caller: Caller, pathOf: DraftPath): Promise<Written[]> {
-    const { scope, name: createdBy } = caller;
-    const context = this.jobs.scheduleContext();
-    return this.jobs.write(async (writer) => {
-      const groups = new Map<string | undefined, GroupRef>();
-      const drafts: JobDraft[] = [];
-      for (const [index, input] of inputs.entries()) {
-        const group = groups.get(input.group) ?? (await this.groups.forWriting(input.group, scope));
-        groups.set(input.group, group);
-        try {
-          const payload = await this.rules.restore(input.handler, input.payload, async () => {
-            if (input.key === undefined) return undefined;
-            const [job] = await writer.lock({ keys: [{ groupId: group.id, key: input.key }] });
-            return job && parseExact(job.payload);
-          });
-          await this.jobs.checkPayload(group, input.handler, payload);
-          drafts.push({ ...this.jobs.draft({ ...input, payload }, group, context), createdBy });
-          if (input.children) await this.checkChildren(input.children, scope);
-        } catch (error) {
-          throw underField(pathOf(index), error);
-        }
-      }
-      return writer.put(drafts, pathOf);
-    });
-  }
 
   change(reference: JobReference, changes: JobChanges, version?: number): Promise<Written> {
     return this.withJob(reference, async (job, writer) => {
@@ -61,7 +32,7 @@ export class JobRequests {
       }
       const definition = define(input, job.group, this.rules);
       const added = changes.children?.filter((id) => !job.policy?.children?.includes(id));
-      if (added) await this.checkChildren(added, reference.scope);
+      if (added) await this.catalogue.assertChildren(added, reference.scope);
       // A new time without a zone is read in the zone that the job has.
       const context = this.jobs.scheduleContext();
       const defaultZone = job.timeZone ?? context.defaultZone;
@@ -108,13 +79,6 @@ export class JobRequests {
     if (handler === job.handler) return;
     if (isDeepStrictEqual(this.rules.redact(job.handler, payload), payload)) return;
     throw new InputError('payload', 'is required with a new handler, since it has hidden values');
-  }
-
-  /** Naming a job as a child is a way to trigger it, so it must be within the caller's scope. */
-  private async checkChildren(ids: readonly string[], scope: Scope): Promise<void> {
-    const found = await this.catalogue.among(ids, scope);
-    const missing = ids.find((id) => !found.some((job) => job.id === id));
-    if (missing !== undefined) throw new InputError('children', `there is no job ${missing}`);
   }
 
   private withJob<T>(

@@ -1,6 +1,6 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
 import { isId, isoTime, type Page, pageOf, type PageQuery, readTimeRange, type Scope } from '#api';
-import { Database, type Prisma, type RunLog } from '#database';
+import { allOf, Database, newestMatches, Prisma, type RunLog } from '#database';
 import { Groups } from '#groups';
 import { Settings } from '#settings';
 import { RunViews, type RunWithAttempts } from './run-views';
@@ -47,23 +47,26 @@ export class RunHistory {
 
   /** Newest first. */
   async list(query: RunQuery, scope: Scope): Promise<Page<RunView>> {
+    const { jobId, state, key, handler, cursor } = query;
+    const groupIds = await this.groups.narrow(scope, query.group);
     const { from, to } = readTimeRange(query, this.settings.timeZone);
-    const where: Prisma.RunWhereInput = {
-      ...within(await this.groups.narrow(scope, query.group)),
-      id: { lt: query.cursor === undefined ? undefined : BigInt(query.cursor) },
-      jobId: query.jobId === undefined ? undefined : BigInt(query.jobId),
-      state: { in: query.state },
-      key: query.key,
-      handler: query.handler,
-      dueAt: { gte: from, lt: to },
-    };
-    const { run } = this.database.prisma;
-    const page = await pageOf(
-      query,
-      (take) => run.findMany({ where, take, orderBy: { id: 'desc' }, include: WITH_ATTEMPTS }),
-      ({ id }) => id,
+    const matches = allOf(
+      groupIds && Prisma.sql`run.group_id = ANY (${groupIds}::integer[])`,
+      jobId && Prisma.sql`run.job_id = ${jobId}::bigint`,
+      state && Prisma.sql`run.state = ANY (${state}::tminus.run_state[])`,
+      key && Prisma.sql`run.key = ${key}`,
+      handler && Prisma.sql`run.handler = ${handler}`,
+      from && Prisma.sql`run.due_at >= tminus.from_ms(${from.getTime()})`,
+      to && Prisma.sql`run.due_at < tminus.from_ms(${to.getTime()})`,
     );
-    return { ...page, items: await this.views.of(page.items) };
+    const filter = { table: 'tminus.runs', alias: 'run', matches, cursor };
+    const page = await pageOf(query, (take) => newestMatches(this.database, filter, take), String);
+    const runs = await this.database.prisma.run.findMany({
+      where: { id: { in: page.items.map(BigInt) }, state: { in: state } },
+      orderBy: { id: 'desc' },
+      include: WITH_ATTEMPTS,
+    });
+    return { ...page, items: await this.views.of(runs) };
   }
 
   /** Oldest first. */

@@ -8,9 +8,10 @@ import {
   JobCatalogue,
   JobInput,
   JobQuery,
-  JobRequests,
+  JobIntake,
   JobView,
   JobViews,
+  type Written,
   WrittenJobView,
 } from '#jobs';
 
@@ -22,7 +23,7 @@ class WrittenJobs {
 @Controller('api/v1/jobs')
 export class JobsController {
   constructor(
-    private readonly requests: JobRequests,
+    private readonly intake: JobIntake,
     private readonly catalogue: JobCatalogue,
     private readonly views: JobViews,
     private readonly audit: AuditTrail,
@@ -40,7 +41,7 @@ export class JobsController {
     @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<WrittenJobView> {
-    const [job] = await this.put([input], caller, () => '');
+    const [job] = await this.answer([await this.intake.putOne(input, caller)], caller);
     if (job?.result !== 'created') reply.status(200);
     return job as WrittenJobView;
   }
@@ -55,7 +56,8 @@ export class JobsController {
     @Body() { jobs }: BulkJobsInput,
     @CurrentCaller() caller: Caller,
   ): Promise<WrittenJobs> {
-    return { items: await this.put(jobs, caller, (index) => `jobs[${index}]`) };
+    const written = await this.intake.putAll(jobs, caller, (index) => `jobs[${index}]`);
+    return { items: await this.answer(written, caller) };
   }
 
   @Get()
@@ -67,12 +69,8 @@ export class JobsController {
     return { ...page, items: await this.views.of(page.items) };
   }
 
-  private async put(
-    inputs: JobInput[],
-    caller: Caller,
-    pathOf: (index: number) => string,
-  ): Promise<WrittenJobView[]> {
-    const jobs = await this.views.ofWritten(await this.requests.put(inputs, caller, pathOf));
+  private async answer(written: Written[], caller: Caller): Promise<WrittenJobView[]> {
+    const jobs = await this.views.ofWritten(written);
     await this.audit.record(caller, ...putChanges(caller, jobs));
     return jobs;
   }

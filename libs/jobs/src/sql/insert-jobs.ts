@@ -1,13 +1,14 @@
 import type { Sql } from '#database';
+import { laneOf } from '#groups';
 import type { WakeUp } from '#timers';
 import type { JobRecord } from '../job-record';
 import { needsRun, type NewJob } from '../transitions';
-import { insertCurrentRuns, LANE, NEW_RUN_ID } from './insert-runs';
+import { insertCurrentRuns, NEW_RUN_ID } from './insert-runs';
 import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES } from './job-columns';
 
 /**
  * Ids are drawn in the order given. Rows go in by key, so that two requests with the same keys wait
- * for each other in one direction only.
+ * for each other in one direction only. `IS TRUE` makes the last step a hash look-up, not a join.
  */
 const INSERT = `
   WITH given AS (
@@ -21,15 +22,12 @@ const INSERT = `
   ), runs AS (
     ${insertCurrentRuns('inserted')}
   )
-  SELECT given.index, job.id::text, job.run_id::text AS "runId", ${LANE} AS lane
-  FROM given JOIN inserted job USING (id)
-  JOIN tminus.groups job_group ON job_group.id = job.group_id`;
+  SELECT index, id::text, run_id::text AS "runId" FROM given WHERE id IN (SELECT id FROM inserted) IS TRUE`;
 
 interface Row {
   index: number;
   id: string;
   runId: string | null;
-  lane: string;
 }
 
 export interface Inserted {
@@ -44,10 +42,12 @@ export async function insertJobs(sql: Sql, jobs: ReadonlyMap<number, NewJob>): P
   if (jobs.size === 0) return inserted;
 
   const given = Array.from(jobs, ([index, job]) => ({ index, arms: needsRun(job), ...job }));
-  for (const { index, id, runId, lane } of await sql.query<Row>(INSERT, [JSON.stringify(given)])) {
+  for (const { index, id, runId } of await sql.query<Row>(INSERT, [JSON.stringify(given)])) {
     const job = { ...(jobs.get(index) as NewJob), id, runId };
     inserted.jobs.set(index, job);
-    if (runId !== null && job.dueAt !== null) inserted.wakeUps.push({ lane, at: job.dueAt });
+    if (runId !== null && job.dueAt !== null) {
+      inserted.wakeUps.push({ lane: laneOf(job.group, job.handler), at: job.dueAt });
+    }
   }
   return inserted;
 }

@@ -1,0 +1,44 @@
+import { Prisma } from './generated/client';
+import type { Sql } from './sql';
+
+const NEWEST_ROWS = 5000;
+
+export interface Filter {
+  /** The table, and the alias by which the conditions know it. */
+  table: string;
+  alias: string;
+  matches: Prisma.Sql;
+  /** Only rows with a lower id count. */
+  cursor: string | undefined;
+}
+
+/** Joins the conditions that are given. */
+export function allOf(...conditions: (Prisma.Sql | '' | null | undefined)[]): Prisma.Sql {
+  return Prisma.join([Prisma.sql`true`, ...conditions.filter(Boolean)], ' AND ');
+}
+
+/**
+ * The ids of the `take` newest rows that match, in a large table with no index for the filter.
+ *
+ * Walking the ids backwards is instant when many rows match, and by far the slowest way when few
+ * do; the planner cannot tell which it will be. So only the newest rows are walked, and if they do
+ * not fill the page the table is scanned, in parallel. `id + 0` keeps that from becoming a walk.
+ */
+export async function newestMatches(sql: Sql, filter: Filter, take: number): Promise<string[]> {
+  const { matches, cursor } = filter;
+  const [table, alias] = [Prisma.raw(filter.table), Prisma.raw(filter.alias)];
+  const isOnPage = allOf(cursor && Prisma.sql`id < ${cursor}::bigint`);
+  const idsOf = async ({ text, values }: Prisma.Sql): Promise<string[]> =>
+    (await sql.query<{ id: string }>(text, values)).map(({ id }) => id);
+
+  const amongNewest = await idsOf(Prisma.sql`
+    SELECT id::text
+    FROM (SELECT * FROM ${table} WHERE ${isOnPage} ORDER BY id DESC LIMIT ${NEWEST_ROWS}) ${alias}
+    WHERE ${matches} ORDER BY ${alias}.id DESC LIMIT ${take}`);
+  if (amongNewest.length === take) return amongNewest;
+
+  return idsOf(Prisma.sql`
+    SELECT id::text FROM (
+      SELECT id FROM ${table} ${alias} WHERE ${isOnPage} AND ${matches} ORDER BY id + 0 DESC LIMIT ${take}
+    ) found ORDER BY found.id DESC`);
+}
