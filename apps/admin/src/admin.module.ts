@@ -7,6 +7,7 @@ import { ConsumersModule } from '#consumers';
 import { DeliveryModule } from '#delivery';
 import { GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
+import { MonitoringModule } from '#monitoring';
 import { OverviewModule } from '#overview';
 import { RemindersModule } from '#reminders';
 import { RunsModule } from '#runs';
@@ -24,6 +25,7 @@ import { HealthController } from './controllers/health.controller';
 import { JobController } from './controllers/job.controller';
 import { JobMatchesController } from './controllers/job-matches.controller';
 import { JobsController } from './controllers/jobs.controller';
+import { MetricsController } from './controllers/metrics.controller';
 import { OverviewController } from './controllers/overview.controller';
 import { RunsController } from './controllers/runs.controller';
 import { SchedulesController } from './controllers/schedules.controller';
@@ -43,6 +45,7 @@ import { Housekeeping } from './housekeeping';
     DeliveryModule,
     GroupsModule,
     JobsModule,
+    MonitoringModule,
     OverviewModule,
     RemindersModule,
     RunsModule,
@@ -69,6 +72,7 @@ import { Housekeeping } from './housekeeping';
     ApiKeysController,
     AuditController,
     HealthController,
+    MetricsController,
   ],
   providers: [Housekeeping],
 })

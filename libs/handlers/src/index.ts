@@ -1,3 +1,4 @@
+export { Attempt } from './attempt';
 export { FinalError, RetryAfterError } from './errors';
 export type { Handler, HandlerOptions, RunContext, RunEvent } from './handler';
 export { loadHandlerFile } from './handler-file';

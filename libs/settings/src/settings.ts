@@ -25,6 +25,10 @@ export class Settings {
   readonly queueRedisUrl: string | undefined;
   readonly queuePrefix: string;
 
+  /** None turns alerts off. */
+  readonly alertChannels: string[];
+  readonly alertIntervalMs: number;
+
   readonly concurrency: number;
   readonly leaseMs: number;
   readonly shutdownGraceMs: number;
@@ -58,6 +62,10 @@ export class Settings {
       get('TMINUS_QUEUE_REDIS_URL', url('redis', 'rediss')) ??
       (this.redis?.kind === 'single' ? this.redis.url : undefined);
     this.queuePrefix = get('TMINUS_QUEUE_PREFIX', String) ?? 'bull';
+
+    this.alertChannels =
+      get('TMINUS_ALERT_CHANNEL', (text) => text.split(/\s*,\s*/).filter(Boolean)) ?? [];
+    this.alertIntervalMs = get('TMINUS_ALERT_INTERVAL', duration('1s', '24h')) ?? durationMs('5m');
 
     this.concurrency = get('TMINUS_CONCURRENCY', integer(1, 10_000)) ?? 100;
     this.leaseMs = get('TMINUS_LEASE', duration('1s', '1h')) ?? 30_000;

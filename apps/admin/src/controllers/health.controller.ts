@@ -1,23 +1,25 @@
 import { Controller, Get } from '@nestjs/common';
-import { ApiOperation } from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation, ApiServiceUnavailableResponse } from '@nestjs/swagger';
 import { Allow } from '#api';
-import { Database } from '#database';
+import { Health, HealthView } from '#monitoring';
 
 @Controller('health')
 @Allow('anyone')
 export class HealthController {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly health: Health) {}
 
   @Get('live')
   @ApiOperation({ summary: 'Whether the process answers', security: [] })
-  live(): { status: 'ok' } {
+  @ApiOkResponse({ type: HealthView })
+  live(): HealthView {
     return { status: 'ok' };
   }
 
   @Get('ready')
   @ApiOperation({ summary: 'Whether jobs can be stored', security: [] })
-  async ready(): Promise<{ status: 'ok' }> {
-    await this.database.query('SELECT');
-    return { status: 'ok' };
+  @ApiOkResponse({ type: HealthView })
+  @ApiServiceUnavailableResponse({ description: 'PostgreSQL does not answer.' })
+  ready(): Promise<HealthView> {
+    return this.health.readiness();
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Receipt } from '#database';
-import { BuiltInHandler, type RunContext } from '#handlers';
+import { BuiltInHandler, type HandlerOptions, type RunContext } from '#handlers';
 import { describeError } from '#runtime';
 import { Settings } from '#settings';
 import { ChannelSender } from '../channels/channel-sender';
@@ -9,6 +9,8 @@ import { DeliveryError } from '../delivery-error';
 import { deliveryId, PATIENT_RETRY, readStored } from '../delivery-run';
 import { compose, type Message, wholeText } from './compose';
 import { MESSAGE_HANDLER, readMessagePayload } from './message-payload';
+
+export const MESSAGE_OPTIONS: HandlerOptions = { retry: PATIENT_RETRY, timeout: '5m' };
 
 export interface MessageResult {
   deliveredTo: string[] | 'log';
@@ -23,7 +25,7 @@ export class MessageHandler {
     private readonly settings: Settings,
   ) {}
 
-  @BuiltInHandler(MESSAGE_HANDLER, { retry: PATIENT_RETRY, timeout: '5m' })
+  @BuiltInHandler(MESSAGE_HANDLER, MESSAGE_OPTIONS)
   async send(given: unknown, run: RunContext): Promise<MessageResult> {
     const payload = readStored(readMessagePayload, given);
     const message = compose(payload, run, this.settings.timeZone);

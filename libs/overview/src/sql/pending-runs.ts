@@ -24,7 +24,8 @@ export interface DueLane {
 }
 
 const FIND_QUEUES = `
-  SELECT lane, priority FROM tminus.pending_lanes(), tminus.pending_priorities(lane)`;
+  SELECT lane, priority FROM tminus.pending_lanes(), tminus.pending_priorities(lane)
+  WHERE lane <> ALL ($1::text[])`;
 
 const IS_IN_SCOPE = '($4::integer[] IS NULL OR run.group_id = ANY ($4::integer[]))';
 
@@ -59,12 +60,16 @@ const FIND_NEXT = `
     )
   ) AS "isPartial"`;
 
-export async function findQueues(sql: Sql): Promise<Queues> {
-  const queues = await sql.query<{ lane: string; priority: number }>(FIND_QUEUES);
+export async function findQueues(
+  sql: Sql,
+  budget = BUDGET,
+  exceptLanes: readonly string[] = [],
+): Promise<Queues> {
+  const queues = await sql.query<{ lane: string; priority: number }>(FIND_QUEUES, [exceptLanes]);
   return {
     lanes: queues.map(({ lane }) => lane),
     priorities: queues.map(({ priority }) => priority),
-    depth: Math.max(LEAST_DEPTH, Math.floor(BUDGET / Math.max(1, queues.length))),
+    depth: Math.max(LEAST_DEPTH, Math.floor(budget / Math.max(1, queues.length))),
   };
 }
 

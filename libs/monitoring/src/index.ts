@@ -1,0 +1,3 @@
+export { Health, HealthView } from './health';
+export { Metrics, METRICS_CONTENT_TYPE } from './metrics/metrics';
+export { MonitoringModule } from './monitoring.module';
