@@ -56,6 +56,12 @@ describe('a session', () => {
     expect(wrongPassword.body).toEqual(wrongName.body);
   });
 
+  it('refuses a large login unread', async () => {
+    const { body } = await browser().send('POST', '/session', '['.repeat(17_000));
+
+    expect(body).toMatchObject({ status: 400, detail: 'body: is larger than the limit of 16 KiB' });
+  });
+
   it('ends on every admin at logout', async () => {
     const user = await browser().logIn('admin', PASSWORD);
     const copy = browser(direct, new Map(user.cookies));

@@ -9,6 +9,7 @@ export { SYSTEM } from './grants';
 export { clearSessionCookie, clientOf, sessionCookieOf, setSessionCookies } from './http/cookies';
 export { assertSameOrigin, isCrossOrigin } from './http/same-origin';
 export { SECURITY_HEADERS } from './http/security-headers';
+export { SmallBodyGuard } from './http/small-body.guard';
 export { ApiKeyInput, ApiKeyQuery, ApiKeyView, NewApiKeyView } from './keys/api-key.dto';
 export { ApiKeys } from './keys/api-keys';
 export { LoginThrottle, TooManyLogins } from './login/login-throttle';

@@ -1,4 +1,15 @@
-import { Body, Controller, Delete, Get, HttpCode, Post, Put, Req, Res } from '@nestjs/common';
+import {
+  Body,
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Post,
+  Put,
+  Req,
+  Res,
+  UseGuards,
+} from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import {
@@ -11,6 +22,7 @@ import {
   Sessions,
   SessionView,
   setSessionCookies,
+  SmallBodyGuard,
 } from '#access';
 import { Allow, type Caller, CurrentCaller } from '#api';
 
@@ -21,6 +33,7 @@ export class SessionController {
   @Post()
   @HttpCode(200)
   @Allow('anyone')
+  @UseGuards(SmallBodyGuard)
   @ApiOperation({ summary: 'Log in, and get a session cookie', security: [] })
   @ApiOkResponse({ type: SessionView })
   async logIn(
