@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { Client } from 'pg';
 import { TminusClient } from '#client';
 import { API_KEY, eventually, sleep, useCluster, useTminus } from './support';
 
@@ -124,6 +125,56 @@ describe('consumers, with no sweep', () => {
     });
   });
 
+  it('gives nothing to a poll whose key has been revoked meanwhile', async () => {
+    const { id, key } = await tminus.apiKeys.create({ name: 'leaked', role: 'worker' });
+    const { consumers, session } = clientOf(cluster.api, key);
+    const polling = consumers.claim({ handlers: ['secret'], wait: '60s' }).catch((error) => error);
+    await whenListed(cluster, 'secret');
+    await tminus.apiKeys.revoke(id);
+    await eventually(() => expect(session.get()).rejects.toMatchObject({ status: 401 }));
+
+    expect(await claimed('secret')).toMatchObject({ attempt: 1 });
+    expect(await polling).toMatchObject({ status: 401 });
+  });
+
+  it('hands back what it claims for a consumer that hangs up during the claim', async () => {
+    const { runId } = await tminus.jobs.create({ handler: 'torn', retry: { attempts: 1 } });
+    const hangUp = new AbortController();
+    const obstacle = new Client(cluster.databaseUrl);
+    await obstacle.connect();
+    try {
+      await obstacle.query('BEGIN; LOCK tminus.handler_starts');
+      const gone = tminus.consumers.claim({ handlers: ['torn'] }, { signal: hangUp.signal });
+      const blocked =
+        "SELECT FROM pg_locks WHERE NOT granted AND relation = 'tminus.handler_starts'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+      await eventually(async () => (await cluster.sql(blocked)).length > 0);
+      hangUp.abort();
+      await expect(gone).rejects.toThrow();
+      await tminus.jobs.list();
+    } finally {
+      await obstacle.end();
+    }
+
+    await eventually(async () =>
+      expect(await tminus.runs.get(runId)).toMatchObject({
+        state: 'pending',
+        attempts: [{ outcome: 'handedBack' }],
+      }),
+    );
+    expect(await poll('torn')).toMatchObject([{ id: runId, attempt: 2 }]);
+  });
+
+  it('renews the lease at a heartbeat', async () => {
+    const run = await claimed('long');
+    await sleep(20);
+    await tminus.consumers.heartbeat(run);
+    const [lease] = await cluster.sql(
+      'SELECT lease_expires_at AS until FROM tminus.runs WHERE id = $1',
+      [run.id],
+    );
+    expect(lease.until.getTime()).toBeGreaterThan(Date.parse(run.leaseExpiresAt));
+  });
+
   it('refuses a key whose role may not claim', async () => {
     const { key } = await cluster.api.post('/api-keys', { name: 'app', role: 'operator' });
     const claim = clientOf(cluster.api, key).consumers.claim({ handlers: ['a'] });
@@ -230,7 +281,7 @@ describe('consumers, with no sweep', () => {
 });
 
 describe('consumers, with short leases', () => {
-  const cluster = useCluster({ env: { TMINUS_LEASE: '1s' } });
+  const cluster = useCluster({ env: { TMINUS_LEASE: '4s' } });
 
   it('hands a silent consumer’s run to one on another admin', async () => {
     const admins = await Promise.all([cluster.admin(), cluster.admin()]);

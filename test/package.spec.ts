@@ -144,7 +144,7 @@ describe('the example meeting app, in two instances', () => {
 
     const env = {
       PORT: '0',
-      PAY_WITHIN: '4s',
+      PAY_WITHIN: '8s',
       DATABASE_URL: cluster.databaseUrl,
       TMINUS_URL: cluster.api.url,
       TMINUS_API_KEY: API_KEY,

@@ -16,6 +16,7 @@ import { Sessions } from './login/sessions';
 import { Users } from './users/users';
 
 const services = [
+  AccessGuard,
   ApiKeys,
   AuditSearch,
   AuditTrail,
@@ -32,7 +33,7 @@ const services = [
   providers: [
     ...services,
     Grants,
-    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_GUARD, useExisting: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: AuditInterceptor },
   ],
   exports: services,

@@ -6,6 +6,7 @@ export { AuditsItself } from './audit/audit.interceptor';
 export { jobChange, putChanges } from './audit/job-changes';
 export { FIRST_USER, FirstCredentials, type NewCredentials } from './first-credentials';
 export { SYSTEM } from './grants';
+export { AccessGuard } from './http/access.guard';
 export { clearSessionCookie, clientOf, sessionCookieOf, setSessionCookies } from './http/cookies';
 export { assertSameOrigin, isCrossOrigin } from './http/same-origin';
 export { SECURITY_HEADERS } from './http/security-headers';

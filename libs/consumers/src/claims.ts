@@ -15,6 +15,14 @@ import { Poll } from './poll';
 import { shareDueRuns } from './sql/share-due-runs';
 import { tokenOf } from './token';
 
+/** The request that a poll will answer. */
+export interface HeldRequest {
+  /** Aborts when nobody is left to receive the answer. */
+  hungUp: AbortSignal;
+  /** Throws if the caller's key has been revoked since the request arrived. */
+  assertWelcome: () => Promise<unknown>;
+}
+
 /** Leases due runs to consumers, waiting for some if they ask. */
 @Injectable()
 export class Claims {
@@ -30,10 +38,10 @@ export class Claims {
     return this.polls.isClosed;
   }
 
-  /** `hungUp` aborts when nobody is left to receive the answer. */
-  async claim(input: ClaimInput, caller: Caller, hungUp: AbortSignal): Promise<ClaimedRunView[]> {
+  async claim(input: ClaimInput, caller: Caller, request: HeldRequest): Promise<ClaimedRunView[]> {
     // An empty answer would have the consumer ask again at once, for as long as the shutdown takes.
     if (this.isClosed) throw new ServiceUnavailableException('This admin is shutting down');
+    const { hungUp } = request;
     const poll = new Poll(consumerOf(input, caller));
     const waitMs = input.wait === undefined ? 0 : durationMs(input.wait);
     hungUp.addEventListener('abort', () => poll.wake());
@@ -41,7 +49,7 @@ export class Claims {
     let runs: ClaimedRun[] | undefined;
     this.polls.add(poll);
     try {
-      runs = await this.waitForRuns(poll, performance.now() + waitMs, hungUp);
+      runs = await this.waitForRuns(poll, performance.now() + waitMs, request);
     } finally {
       const sawAll = runs !== undefined && runs.length < poll.consumer.max && !hungUp.aborted;
       this.polls.remove(poll, { mayLeaveRuns: !sawAll || poll.holdsWakeUp });
@@ -51,13 +59,18 @@ export class Claims {
     return [];
   }
 
-  private async waitForRuns(poll: Poll, until: number, hungUp: AbortSignal): Promise<ClaimedRun[]> {
+  private async waitForRuns(
+    poll: Poll,
+    until: number,
+    request: HeldRequest,
+  ): Promise<ClaimedRun[]> {
     do {
       await this.presence.polls(poll.consumer);
       const isWoken = await poll.sleep(
         Math.min(until - performance.now(), this.presence.renewalMs),
       );
-      if (hungUp.aborted || this.isClosed) break;
+      if (request.hungUp.aborted || this.isClosed) break;
+      await request.assertWelcome();
       const runs = isWoken ? await this.claimMostUrgent(poll.consumer) : [];
       if (runs.length > 0) return runs;
     } while (performance.now() < until);

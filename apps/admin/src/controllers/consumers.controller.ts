@@ -1,6 +1,7 @@
 import { Body, Controller, HttpCode, Param, Post, Res } from '@nestjs/common';
 import { ApiConflictResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { AccessGuard } from '#access';
 import { Allow, type Caller, CurrentCaller } from '#api';
 import {
   ClaimedRunsView,
@@ -30,6 +31,7 @@ export class ConsumersController {
   constructor(
     private readonly claims: Claims,
     private readonly reports: Reports,
+    private readonly guard: AccessGuard,
   ) {}
 
   @Post('claim')
@@ -41,7 +43,10 @@ export class ConsumersController {
     @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<ClaimedRunsView> {
-    const items = await this.claims.claim(input, caller, hangUpOf(reply));
+    const items = await this.claims.claim(input, caller, {
+      hungUp: hangUpOf(reply),
+      assertWelcome: () => this.guard.identify(reply.request),
+    });
     // The server closes only the connections that are idle when it stops, and waits for the rest.
     if (this.claims.isClosed) reply.header('connection', 'close');
     return { items };

@@ -49,7 +49,8 @@ export class AccessGuard implements CanActivate {
     );
   }
 
-  private async identify(request: FastifyRequest): Promise<Caller> {
+  /** A route that holds its request open asks again, since a key may be revoked meanwhile. */
+  async identify(request: FastifyRequest): Promise<Caller> {
     const key = /^bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (key) {
       return (await this.keys.callerWith(key)) ?? refuse('Authorization: the API key is not valid');
