@@ -12,6 +12,7 @@ import { OverviewModule } from '#overview';
 import { RemindersModule } from '#reminders';
 import { RunsModule } from '#runs';
 import { TimersModule } from '#timers';
+import { XxlJobModule } from '#xxl-job';
 import { ConsumersController } from './controllers/consumers.controller';
 import { ChannelsController } from './controllers/channels.controller';
 import { EventsController } from './controllers/events.controller';
@@ -33,6 +34,7 @@ import { WebhookSecretController } from './controllers/webhook-secret.controller
 import { SensitiveWordsController } from './controllers/sensitive-words.controller';
 import { SessionController } from './controllers/session.controller';
 import { UsersController } from './controllers/users.controller';
+import { XXL_JOB_CONTROLLERS } from './controllers/xxl-job';
 import { Housekeeping } from './housekeeping';
 
 @Module({
@@ -50,6 +52,7 @@ import { Housekeeping } from './housekeeping';
     RemindersModule,
     RunsModule,
     TimersModule,
+    XxlJobModule,
   ],
   controllers: [
     JobsController,
@@ -73,6 +76,7 @@ import { Housekeeping } from './housekeeping';
     AuditController,
     HealthController,
     MetricsController,
+    ...XXL_JOB_CONTROLLERS,
   ],
   providers: [Housekeeping],
 })

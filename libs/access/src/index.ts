@@ -7,7 +7,13 @@ export { jobChange, putChanges } from './audit/job-changes';
 export { FIRST_USER, FirstCredentials, type NewCredentials } from './first-credentials';
 export { SYSTEM } from './grants';
 export { AccessGuard } from './http/access.guard';
-export { clearSessionCookie, clientOf, sessionCookieOf, setSessionCookies } from './http/cookies';
+export {
+  clearSessionCookie,
+  clientOf,
+  isOverTls,
+  sessionCookieOf,
+  setSessionCookies,
+} from './http/cookies';
 export { assertSameOrigin, isCrossOrigin } from './http/same-origin';
 export { SECURITY_HEADERS } from './http/security-headers';
 export { SmallBodyGuard } from './http/small-body.guard';
@@ -18,6 +24,7 @@ export { type Credentials, type Login, Logins } from './login/logins';
 export { LoginInput, PasswordChange, SessionView } from './login/session.dto';
 export { Sessions } from './login/sessions';
 export { may, permissionsOf } from './permissions';
+export { isSameSecret } from './secrets';
 export { newPassword } from './users/passwords';
 export { UserChanges, UserInput, UserView } from './users/user.dto';
 export { Users } from './users/users';

@@ -4,6 +4,7 @@ import { ApiKeysResource, AuditResource, SessionResource, UsersResource } from '
 import { ConsumersResource } from './resources/consumers';
 import { EventsResource } from './resources/events';
 import { JobMatchesResource } from './resources/job-matches';
+import { GroupsResource } from './resources/groups';
 import { JobsResource } from './resources/jobs';
 import { LimitsResource } from './resources/limits';
 import { OverviewResource } from './resources/overview';
@@ -15,6 +16,7 @@ import { type Call, type ClientOptions, type Method, Transport } from './transpo
 /** The REST API, with one property for each area. It holds no connection, so it needs no closing. */
 export class TminusClient {
   readonly consumers: ConsumersResource;
+  readonly groups: GroupsResource;
   readonly jobs: JobsResource;
   readonly events: EventsResource;
   readonly limits: LimitsResource;
@@ -35,6 +37,7 @@ export class TminusClient {
     const transport = new Transport(options);
     this.transport = transport;
     this.consumers = new ConsumersResource(transport);
+    this.groups = new GroupsResource(transport);
     this.jobs = new JobsResource(transport);
     this.events = new EventsResource(transport);
     this.limits = new LimitsResource(transport);

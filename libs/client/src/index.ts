@@ -9,6 +9,7 @@ export type * from './resources/access';
 export type * from './resources/events';
 export type * from './resources/job-matches';
 export type * from './resources/consumers';
+export type * from './resources/groups';
 export type * from './resources/jobs';
 export type * from './resources/limits';
 export type * from './resources/overview';

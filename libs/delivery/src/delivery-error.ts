@@ -4,6 +4,8 @@ export interface Prospects {
   retryAfterMs?: number;
   /** The recipients who got the message in spite of the failure. */
   reached?: string[];
+  /** The network's own code, such as ECONNREFUSED. */
+  code?: string;
 }
 
 /** A failure to hand something over. A worker reads its `final` and `retryAfterMs`. */
@@ -12,11 +14,16 @@ export class DeliveryError extends Error {
   readonly final: boolean;
   readonly retryAfterMs: number;
   readonly reached: string[];
+  readonly code: string | undefined;
 
-  constructor(message: string, { final = false, retryAfterMs = 0, reached = [] }: Prospects = {}) {
+  constructor(
+    message: string,
+    { final = false, retryAfterMs = 0, reached = [], code }: Prospects = {},
+  ) {
     super(message);
     this.final = final;
     this.retryAfterMs = retryAfterMs;
     this.reached = reached;
+    this.code = code;
   }
 }

@@ -102,7 +102,24 @@ export class GroupAdministration {
     while ((await this.database.query(RENUMBER, [id])).length === 0);
   }
 
-  withAppName(appName: string): Promise<Group[]> {
+  /** A group that only came about by being used is the one that an xxl-job client means to create. */
+  async untitled(appName: string): Promise<Group | undefined> {
+    const groups = await this.withAppName(appName);
+    return groups.find(({ id, title }) => title === null && id !== DEFAULT_GROUP.id);
+  }
+
+  /** Changes `existing`, or else creates a group. Must be called within `exclusively`. */
+  async putForExecutors(
+    existing: Group | undefined,
+    appName: string,
+    input: GroupInput,
+  ): Promise<Group> {
+    const name = existing?.name ?? (await this.freeName(appName));
+    const destination = existing?.isPinned ? undefined : 'executors';
+    return (await this.put(name, { ...input, appName, destination })).group;
+  }
+
+  private withAppName(appName: string): Promise<Group[]> {
     return this.database.prisma.group.findMany({
       where: { OR: [{ appName }, { appName: null, name: appName }] },
       orderBy: { id: 'asc' },
@@ -110,7 +127,7 @@ export class GroupAdministration {
   }
 
   /** A name for a new group of this app. Several groups may share an app name, but not a name. */
-  async freeName(appName: string): Promise<string> {
+  private async freeName(appName: string): Promise<string> {
     for (let count = 1; ; count++) {
       const name = count === 1 ? appName : `${appName}-${count}`;
       if ((await this.database.prisma.group.count({ where: { name } })) === 0) return name;

@@ -5,6 +5,7 @@ export { type Claim, Leases } from './leases';
 export { type PayloadRule, PayloadRules } from './payload-rules';
 export {
   DEFAULT_TIMEOUT,
+  attemptsAllowed,
   type Failure,
   type RetryPolicy,
   retryDelayMs,

@@ -43,6 +43,10 @@ export const DEFAULT_TIMEOUT = '15m';
 const DEFAULT_RETRY = { attempts: 3, delay: '1s', maxDelay: '1h' };
 const JITTER = 0.25;
 
+export function attemptsAllowed(policy: RetryPolicy | undefined): number {
+  return policy?.attempts ?? DEFAULT_RETRY.attempts;
+}
+
 /**
  * How long a failed run waits, or undefined if its attempts have run out. The wait doubles each
  * time, and up to a quarter is added at random so that runs that failed together spread out.

@@ -29,6 +29,11 @@ export class Settings {
   readonly alertChannels: string[];
   readonly alertIntervalMs: number;
 
+  /** Turns on xxl-job's API and the traffic with its executors. */
+  readonly xxlAccessToken: string | undefined;
+  readonly xxlExecutorTimeoutMs: number;
+  readonly xxlAlarmChannel: string | undefined;
+
   readonly concurrency: number;
   readonly leaseMs: number;
   readonly shutdownGraceMs: number;
@@ -66,6 +71,13 @@ export class Settings {
     this.alertChannels =
       get('TMINUS_ALERT_CHANNEL', (text) => text.split(/\s*,\s*/).filter(Boolean)) ?? [];
     this.alertIntervalMs = get('TMINUS_ALERT_INTERVAL', duration('1s', '24h')) ?? durationMs('5m');
+
+    this.xxlAccessToken = get('TMINUS_XXL_ACCESS_TOKEN', (token) => {
+      if (this.timeZone !== undefined) return token;
+      throw new Error("needs TMINUS_TIME_ZONE as well, because xxl-job's crons name no zone");
+    });
+    this.xxlExecutorTimeoutMs = get('TMINUS_XXL_EXECUTOR_TIMEOUT', duration('1s', '24h')) ?? 90_000;
+    this.xxlAlarmChannel = get('TMINUS_XXL_ALARM_CHANNEL', String);
 
     this.concurrency = get('TMINUS_CONCURRENCY', integer(1, 10_000)) ?? 100;
     this.leaseMs = get('TMINUS_LEASE', duration('1s', '1h')) ?? 30_000;

@@ -1,22 +1,8 @@
-import {
-  Body,
-  Controller,
-  Delete,
-  ForbiddenException,
-  Get,
-  NotFoundException,
-  Param,
-  Put,
-  Res,
-} from '@nestjs/common';
+import { Body, Controller, Delete, Get, NotFoundException, Param, Put, Res } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page, readInput } from '#api';
 import { GroupAdministration, GroupInput, GroupName, Groups, GroupView, groupView } from '#groups';
-
-function assertUnlimited({ scope }: Caller): void {
-  if (scope !== null) throw new ForbiddenException('Changing groups needs access to all of them');
-}
 
 @Controller('api/v1/groups')
 export class GroupsController {
@@ -52,10 +38,8 @@ export class GroupsController {
   async put(
     @Param('name') name: string,
     @Body() input: GroupInput,
-    @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<GroupView> {
-    assertUnlimited(caller);
     const { group, isNew } = await this.administration.put(
       readInput(GroupName, { name }).name,
       input,
@@ -69,8 +53,7 @@ export class GroupsController {
   @Idempotent()
   @ApiOperation({ summary: 'Remove a group that has no jobs' })
   @ApiOkResponse({ type: GroupView })
-  async remove(@Param('name') name: string, @CurrentCaller() caller: Caller): Promise<GroupView> {
-    assertUnlimited(caller);
+  async remove(@Param('name') name: string): Promise<GroupView> {
     return groupView(await this.administration.remove(name));
   }
 }

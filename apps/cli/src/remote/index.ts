@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addImportCommand } from './import-xxl';
 import { addJobCommands } from './jobs';
 import { addPreviewCommand } from './preview';
 import { addRunCommands } from './runs';
@@ -12,4 +13,5 @@ export function addRemoteCommands(program: Command): void {
     program.command('runs').description('find runs, read their logs, cancel or retry'),
   );
   addPreviewCommand(program);
+  addImportCommand(program);
 }

@@ -11,7 +11,7 @@ function read(request: FastifyRequest, name: string): string | undefined {
 }
 
 /** Needs no trusted proxy, since a client that lies here only makes its own cookie stricter. */
-function isOverTls({ headers }: FastifyRequest): boolean {
+export function isOverTls({ headers }: FastifyRequest): boolean {
   return [headers.origin, headers['x-forwarded-proto']].some((hint) =>
     /^https/i.test(String(hint)),
   );

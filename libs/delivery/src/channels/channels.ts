@@ -67,14 +67,18 @@ export class Channels {
     return view;
   }
 
+  test(name: string, fields: MessageFields): Promise<ChannelTestResult> {
+    const { text = `This is a test of the tminus channel ${name}.` } = fields;
+    return this.sendNow(name, { ...fields, text });
+  }
+
   /** Sends one message now, from this process, with no run and no retry. */
-  async test(name: string, fields: MessageFields): Promise<ChannelTestResult> {
+  async sendNow(
+    name: string,
+    fields: MessageFields & { text: string },
+  ): Promise<ChannelTestResult> {
     const channel = { ...settingsOf(await this.require(name)), name };
-    const {
-      to = [],
-      subject = null,
-      text = `This is a test of the tminus channel ${name}.`,
-    } = fields;
+    const { to = [], subject = null, text } = fields;
     if (channel.type === 'email') recipientsOf(channel, to);
     try {
       await this.sender.send(

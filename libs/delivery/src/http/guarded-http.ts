@@ -88,6 +88,7 @@ export class GuardedHttp implements OnApplicationShutdown {
       if (error instanceof DeliveryError) throw error;
       throw new DeliveryError(
         `No answer: ${describeFault(signal.aborted ? signal.reason : error)}`,
+        { code: signal.aborted ? undefined : (error as NodeJS.ErrnoException).code },
       );
     }
   }

@@ -1,0 +1,62 @@
+import { fastifyCookie } from '@fastify/cookie';
+import { All, HttpCode, Post, Req, Res, UnauthorizedException } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { assertSameOrigin, isOverTls, Logins, SmallBodyGuard } from '#access';
+import {
+  COOKIE,
+  DONE,
+  type Envelope,
+  failure,
+  Form,
+  LoginForm,
+  MAX_INT,
+  NEWER_COOKIE,
+  XxlController,
+} from '#xxl-job';
+
+function setCookie(reply: FastifyReply, value: string, maxAge: number | undefined): void {
+  const { request } = reply;
+  const name = request.routeOptions.url?.includes('/auth/') ? NEWER_COOKIE : COOKIE;
+  const options = {
+    path: '/',
+    httpOnly: true,
+    sameSite: 'strict',
+    secure: isOverTls(request),
+    maxAge,
+  } as const;
+  reply.header('set-cookie', fastifyCookie.serialize(name, value, options));
+}
+
+@XxlController('', SmallBodyGuard)
+export class XxlLoginController {
+  constructor(private readonly logins: Logins) {}
+
+  @Post(['login', 'auth/doLogin'])
+  @HttpCode(200)
+  async logIn(
+    @Form(LoginForm) { userName, password, ifRemember }: LoginForm,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Envelope> {
+    assertSameOrigin(request);
+    const login = await this.logins.logIn({ name: userName, password, address: request.ip });
+    if (!login) throw new UnauthorizedException('The name or the password is wrong');
+    setCookie(reply, login.token, ifRemember === 'on' ? MAX_INT : undefined);
+    return DONE;
+  }
+
+  /** The token itself stays valid: all of a user's clients share it. */
+  @Post(['logout', 'auth/logout'])
+  @HttpCode(200)
+  logOut(@Res({ passthrough: true }) reply: FastifyReply): Envelope {
+    setCookie(reply, '', 0);
+    return DONE;
+  }
+
+  /** Where a client without a valid cookie is sent. */
+  @All(['toLogin', 'auth/login'])
+  @HttpCode(200)
+  askToLogIn(): Envelope {
+    return failure('Log in first: POST userName and password to /xxl-job-admin/login');
+  }
+}

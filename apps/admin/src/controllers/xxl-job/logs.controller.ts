@@ -1,0 +1,61 @@
+import { type Caller, CurrentCaller } from '#api';
+import {
+  ClearLogsForm,
+  DONE,
+  type Envelope,
+  Form,
+  FormRoute,
+  LogCommands,
+  LogIdForm,
+  LoginGuard,
+  LogList,
+  LogListForm,
+  type LogObject,
+  type LogText,
+  LogTextForm,
+  type PageAnswer,
+  pageAnswer,
+  success,
+  XxlController,
+} from '#xxl-job';
+
+@XxlController('joblog', LoginGuard)
+export class XxlLogsController {
+  constructor(
+    private readonly list: LogList,
+    private readonly logs: LogCommands,
+  ) {}
+
+  @FormRoute('read', 'pageList')
+  async page(
+    @Form(LogListForm) form: LogListForm,
+    @CurrentCaller() { scope }: Caller,
+  ): Promise<PageAnswer<LogObject>> {
+    return pageAnswer(form, await this.list.page(form, scope));
+  }
+
+  @FormRoute('read', 'logDetailCat')
+  async read(
+    @Form(LogTextForm) form: LogTextForm,
+    @CurrentCaller() { scope }: Caller,
+  ): Promise<Envelope<LogText>> {
+    return success(await this.logs.read(form, scope));
+  }
+
+  @FormRoute('operate', 'logKill')
+  async kill(
+    @Form(LogIdForm) { id }: LogIdForm,
+    @CurrentCaller() caller: Caller,
+  ): Promise<Envelope<string | null>> {
+    return success(await this.logs.kill(id, caller));
+  }
+
+  @FormRoute('operate', 'clearLog')
+  async clear(
+    @Form(ClearLogsForm) form: ClearLogsForm,
+    @CurrentCaller() caller: Caller,
+  ): Promise<Envelope> {
+    await this.logs.clear(form, caller);
+    return DONE;
+  }
+}

@@ -1,0 +1,34 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Routine } from '#runtime';
+import { Settings } from '#settings';
+import { Alarms } from './alarms';
+import { Dispatcher } from './dispatcher';
+import { Watchdog } from './watchdog';
+
+const ALARM_INTERVAL_MS = 1000;
+
+/** The background work for executors. Without an access token there is none. */
+@Injectable()
+export class ExecutorDuties implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly alarming = new Routine(Alarms.name, () => this.alarms.runOnce());
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly watchdog: Watchdog,
+    private readonly alarms: Alarms,
+    private readonly settings: Settings,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    if (this.settings.xxlAccessToken === undefined) return;
+    this.watchdog.start();
+    this.dispatcher.start();
+    this.alarming.every(ALARM_INTERVAL_MS);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    void this.alarming.stop();
+    await this.dispatcher.stop();
+    this.watchdog.stop();
+  }
+}

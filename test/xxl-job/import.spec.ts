@@ -1,0 +1,128 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { useTminus } from '../support';
+import { dueIn, JOB, ScriptedExecutor, XXL_SETTINGS, XxlClient } from './support';
+
+const tminus = useTminus({ env: XXL_SETTINGS });
+const xxl = new XxlClient(tminus);
+const executor = new ScriptedExecutor(tminus, 'orders');
+
+const job = (id: number, fields = {}) => ({
+  ...JOB,
+  id,
+  jobGroup: 1,
+  triggerStatus: 0,
+  alarmEmail: null,
+  ...fields,
+});
+const FAR_OFF = { scheduleType: 'CRON', scheduleConf: '0 0 9 1 1 ? 2099', triggerStatus: 1 };
+const lists = {
+  jobgroup: [
+    { id: 1, appname: 'orders', title: '订单', addressType: 0, addressList: null },
+    { id: 5, appname: 'broken', title: 'Broken', addressType: 1, addressList: 'ftp://127.0.0.1/' },
+  ],
+  jobinfo: [
+    job(18, { ...dueIn(-60) }),
+    job(17, { ...dueIn(-60) }),
+    job(16, { ...dueIn(-60), triggerStatus: 1 }),
+    job(15, { jobGroup: 5 }),
+    job(14, { ...FAR_OFF, triggerNextTime: Date.parse('2099-01-01T09:00:00Z') }),
+    job(13, { scheduleType: 'CRON', scheduleConf: '0 0 10am * * ?' }),
+    job(12, { childJobId: '11' }),
+    job(11, {
+      ...FAR_OFF,
+      triggerNextTime: Date.parse('2099-01-01T01:00:00Z'),
+      childJobId: '12,13,99',
+    }),
+  ],
+  joblog: [
+    { id: 7001, jobId: 18, triggerCode: 500, handleCode: 0 },
+    { id: 7000, jobId: 17, triggerCode: 200, handleCode: 200 },
+  ],
+};
+
+/** Answers as a 2.4 admin does, three rows at a time. */
+const oldAdmin = createServer(async (request, response) => {
+  const form = new URLSearchParams(await text(request));
+  const [, , list] = request.url.split('/');
+  if (list === 'login') {
+    const code = form.get('password') === 'old-password' ? 200 : 500;
+    response.setHeader('set-cookie', 'XXL_JOB_LOGIN_IDENTITY=1; Path=/');
+    return void response.end(JSON.stringify({ code, msg: 'wrong password' }));
+  }
+  if (request.headers.cookie !== 'XXL_JOB_LOGIN_IDENTITY=1' || !lists[list])
+    return void response.writeHead(302).end();
+  const [jobId, start] = [Number(form.get('jobId')), Number(form.get('start'))];
+  const rows = lists[list].filter((row) => !jobId || row.jobId === jobId);
+  response.end(JSON.stringify({ recordsTotal: rows.length, data: rows.slice(start, start + 3) }));
+});
+
+beforeAll(() =>
+  Promise.all([xxl.logIn(), executor.listen(), once(oldAdmin.listen(0, '127.0.0.1'), 'listening')]),
+);
+afterAll(() => Promise.all([executor.close(), once(oldAdmin.close(), 'close')]));
+
+async function importXxl(flags: string[], XXL_JOB_PASSWORD = 'old-password') {
+  const address = `http://127.0.0.1:${(oldAdmin.address() as AddressInfo).port}/xxl-job-admin/`;
+  const program = tminus.spawn(['import-xxl', address, '--url', tminus.api.url, ...flags], {
+    XXL_JOB_PASSWORD,
+  });
+  await program.exited;
+  return program.output;
+}
+
+it('says when it cannot log in', async () => {
+  expect(await importXxl([], 'other')).toMatch(/^tminus: Cannot log in to .*: wrong password\n$/);
+});
+
+it('reports what it cannot take, and stores nothing in a dry run', async () => {
+  const output = await importXxl([]);
+
+  expect(output.split('\n')).toEqual(
+    [
+      'groups: 1 created, 0 updated, 0 unchanged, 1 refused',
+      'group 1 (created): the group "default" gives up this number',
+      'group 5 (refused): addressList',
+      'jobs: 5 created, 0 updated, 0 unchanged, 3 refused',
+      'job 11 (created): its child 99 is left out: there is no such job; its child 13 is left out: it was refused',
+      'job 12 (created): its child 11 is left out: it leads back',
+      'job 13 (refused): scheduleConf: in the hour field',
+      "is TMINUS_TIME_ZONE the old admin's zone?",
+      'job 15 (refused): its group was not taken',
+      'job 18 (created): it came due while it had no executor',
+      'Crons are read in Asia/Shanghai',
+      'dry run',
+      '',
+    ].map((line) => expect.stringContaining(line)),
+  );
+  expect(await xxl.jobs()).toEqual([]);
+  expect((await tminus.api.get('/groups')).items).toMatchObject([{ name: 'default', number: 1 }]);
+});
+
+it('keeps stopped copies in step, then starts them, and runs none twice however often it is repeated', async () => {
+  await executor.register();
+  await importXxl(['--apply']);
+  expect(await xxl.jobs({ jobGroup: 1 })).toMatchObject(
+    [18, 17, 16, 12, 11].map((id) => ({ id, triggerStatus: 0 })),
+  );
+
+  lists.jobinfo.find(({ id }) => id === 12).jobDesc = 'Changed since';
+  expect(await importXxl(['--apply', '--start'])).toMatch(
+    /jobs: 0 created, 1 updated, 4 unchanged[^]*started: 3/,
+  );
+  expect(await xxl.job(11)).toMatchObject({ triggerStatus: 1, childJobId: '12' });
+  expect(await xxl.job(12)).toMatchObject({ jobDesc: 'Changed since' });
+  for (const id of [16, 18]) {
+    await xxl.logsMatching(id, [{ handleCode: 200 }]);
+    await xxl.call('jobinfo/remove', { id });
+  }
+
+  expect(await importXxl(['--apply', '--start'])).toMatch(
+    /jobs: 0 created, 0 updated, 5 unchanged/,
+  );
+  expect(executor.runs.map(({ jobId }) => jobId).sort()).toEqual([16, 18]);
+  expect(executor.runs[0].logId).toBeGreaterThan(7001);
+  expect(await xxl.add({ jobGroup: 1 })).toBe(19);
+});

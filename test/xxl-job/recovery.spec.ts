@@ -1,0 +1,82 @@
+import { eventually, useCluster } from '../support';
+import { useExecutors, XXL_SETTINGS, XxlClient } from './support';
+
+const cluster = useCluster({
+  env: { ...XXL_SETTINGS, TMINUS_LEASE: '2s', TMINUS_XXL_EXECUTOR_TIMEOUT: '3s' },
+});
+const newGroup = useExecutors(cluster);
+const xxl = new XxlClient(cluster);
+let admin;
+beforeAll(async () => {
+  admin = await cluster.admin();
+  await xxl.logIn();
+});
+
+async function runInHand() {
+  const { group, jobGroup, executor } = await newGroup({ manual: true });
+  executor.hold();
+  const id = await xxl.fire({ jobGroup });
+  await xxl.logsMatching(id, [{ triggerCode: 200 }]);
+  const [run] = (await cluster.api.get(`/runs?group=${group}`)).items;
+  return { id, executor, runId: run.id };
+}
+
+it('fails the runs that executors have lost, and no run that is only slow', async () => {
+  const slow = await runInHand();
+  const [dead, restarted, overtaken] = [await runInHand(), await runInHand(), await runInHand()];
+  const silent = await newGroup();
+  await dead.executor.close();
+  restarted.executor.on = {};
+  await eventually(() => overtaken.executor.received('idleBeat').length > 0);
+  await xxl.call('jobinfo/trigger', { id: overtaken.id });
+  await overtaken.executor.report(await overtaken.executor.run(2));
+
+  for (const { runId } of [dead, restarted, overtaken]) {
+    expect((await cluster.api.runIn('failed', runId)).error).toMatch(/^The run was lost/);
+  }
+  await slow.executor.report(slow.executor.runs[0]);
+  await cluster.api.runIn('succeeded', slow.runId);
+  await eventually(
+    async () =>
+      (await xxl.call('jobgroup/loadById', { id: silent.jobGroup })).registryList === null,
+  );
+});
+
+it('sends a run once although its admin is killed and its lease runs out', async () => {
+  const { id, executor, runId } = await runInHand();
+  await admin.stop('SIGKILL');
+  const unaware = await cluster.admin({ TMINUS_XXL_ACCESS_TOKEN: undefined });
+  await cluster.api.runIn('pending', runId);
+  await unaware.stop('SIGKILL');
+
+  admin = await cluster.admin();
+  await cluster.api.runIn('running', runId);
+  await executor.report(executor.runs[0]);
+  await cluster.api.runIn('succeeded', runId);
+  expect(executor.runs).toHaveLength(1);
+  // With the cookie that the first admin gave.
+  await xxl.logsMatching(id, [{ handleCode: 200 }]);
+});
+
+it('sends each run of a burst once, and triggers each child once, with two admins', async () => {
+  await cluster.admin();
+  const { group, executors } = await newGroup({ count: 2, manual: true });
+  // The admins here give up on an idle executor within seconds, which a callback may take under load.
+  for (const executor of executors) executor.on.idleBeat = () => ({ code: 500 });
+  const child = await cluster.api.post('/jobs', {
+    handler: 'unserved',
+    schedule: { manual: true },
+  });
+  const jobs = Array.from({ length: 200 }, (_, index) => ({
+    group,
+    handler: 'burst',
+    payload: `${index}`,
+    children: [child.id],
+  }));
+  await cluster.api.post('/jobs/bulk', { jobs });
+
+  await eventually(async () => (await cluster.api.runsOf(child)).length >= 200);
+  const sent = executors.flatMap(({ runs }) => runs.map((run) => run.executorParams));
+  expect(sent.sort()).toEqual(jobs.map(({ payload }) => payload).sort());
+  expect(await cluster.api.runsOf(child)).toHaveLength(200);
+});
