@@ -24,6 +24,9 @@ describe('groups', () => {
     const job = await tminus.api.post('/jobs', { group: 'billing', handler: 'work', start: false });
     expect((await tminus.api.send('DELETE', '/groups/billing')).status).toBe(409);
     await tminus.api.delete(`/jobs/${job.id}`);
+    await tminus.api.put('/events/due', { group: 'billing', startTime: Date.now(), reminders: [] });
+    expect((await tminus.api.send('DELETE', '/groups/billing')).body.detail).toMatch(/has events/);
+    await tminus.api.delete('/events/due?group=billing');
     await tminus.api.delete('/groups/billing');
     expect((await tminus.api.send('GET', '/groups/billing')).status).toBe(404);
   });

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { eventually, sleep, useCluster, useTminus } from '../support';
 import { baseOf, dueIn, JOB, PASSWORD, useExecutors, XXL_SETTINGS, XxlClient } from './support';
 
@@ -209,6 +212,32 @@ describe('forms', () => {
     ]) {
       expect(await xxl.job(Number(answer.content))).toMatchObject({ executorParam: 'a+b &会' });
     }
+  });
+
+  it('may come as hutool sends them: in chunks, with the cookie twice', async () => {
+    const boundary = '--------------------Hutool_abc';
+    const type = `multipart/form-data; boundary=${boundary}`;
+    const url = new URL(`${baseOf(tminus)}/jobinfo/add`);
+    const headers = [
+      'Host',
+      url.host,
+      'Content-Type',
+      type,
+      'Cookie',
+      xxl.cookie,
+      'Cookie',
+      xxl.cookie,
+    ];
+    const sending = request(url, { method: 'POST', headers, agent: false });
+    for (const [name, value] of Object.entries({ ...JOB, jobGroup: 1 })) {
+      sending.write(
+        `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`,
+      );
+    }
+    const [response] = await once(sending.end(`--${boundary}--\r\n`), 'response');
+
+    const { content } = (await json(response)) as { content: string };
+    expect(await xxl.job(Number(content))).toMatchObject({ jobDesc: JOB.jobDesc });
   });
 
   it.each(['multipart/form-data', 'multipart/form-data; boundary=x'])(

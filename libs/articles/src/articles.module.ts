@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { GroupsModule } from '#groups';
+import { GroupAdministration, GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { ArticleStore } from './article-store';
 import { Articles } from './articles';
@@ -12,4 +12,8 @@ import { SensitiveWords } from './sensitive-words';
   providers: [Articles, ArticleStore, Publisher, SensitiveWords],
   exports: [Articles, SensitiveWords],
 })
-export class ArticlesModule {}
+export class ArticlesModule {
+  constructor(groups: GroupAdministration) {
+    groups.keepGroupsOf('articles');
+  }
+}

@@ -17,10 +17,6 @@ const MOVE_RUNS = `
   )
   SELECT DISTINCT lane, tminus.to_ms(available_at) AS at FROM moved`;
 
-const IS_IN_USE = `
-  SELECT true WHERE EXISTS (SELECT FROM tminus.jobs WHERE group_id = $1::integer)
-    OR EXISTS (SELECT FROM tminus.runs WHERE group_id = $1::integer AND finished_at IS NULL)`;
-
 const RENUMBER = `
   UPDATE tminus.groups SET number = next.number
   FROM nextval('tminus.groups_id_seq') next (number)
@@ -35,6 +31,10 @@ export function appNameOf({ appName, name }: Group): string {
 @Injectable()
 export class GroupAdministration {
   private readonly redirectListeners: ((group: Group) => Promise<void>)[] = [];
+  private readonly contents = new Map([
+    ['jobs', 'tminus.jobs'],
+    ['open runs', '(SELECT group_id FROM tminus.runs WHERE finished_at IS NULL)'],
+  ]);
 
   constructor(
     private readonly database: Database,
@@ -45,6 +45,11 @@ export class GroupAdministration {
   /** `listener` takes part in the transaction that changes a group's destination. */
   onRedirect(listener: (group: Group) => Promise<void>): void {
     this.redirectListeners.push(listener);
+  }
+
+  /** A group cannot be removed while a row of this table has its id as `group_id`. */
+  keepGroupsOf(table: string): void {
+    this.contents.set(table, `tminus.${table}`);
   }
 
   /** Does `work` in a transaction during which nobody else makes a run or changes a group. */
@@ -90,8 +95,10 @@ export class GroupAdministration {
       if (group.id === DEFAULT_GROUP.id) {
         throw new ConflictException(`The group "${name}" cannot be removed`);
       }
-      if ((await this.database.query(IS_IN_USE, [group.id])).length > 0) {
-        throw new ConflictException(`The group "${name}" still has jobs or open runs`);
+      for (const [things, rows] of this.contents) {
+        const statement = `SELECT true FROM ${rows} held WHERE group_id = $1::integer LIMIT 1`;
+        if ((await this.database.query(statement, [group.id])).length === 0) continue;
+        throw new ConflictException(`The group "${name}" still has ${things}`);
       }
       return this.database.prisma.group.delete({ where: { name } });
     });

@@ -1,6 +1,6 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { Cleaner, CleanerModule } from '#cleaner';
-import { GroupsModule } from '#groups';
+import { GroupAdministration, GroupsModule } from '#groups';
 import { JobsModule } from '#jobs';
 import { RunsModule } from '#runs';
 import { EventCatalogue } from './event-catalogue';
@@ -15,7 +15,11 @@ import { purgeEvents } from './sql/purge-events';
   providers: [EventCatalogue, Events, EventWriter, ReminderJobs],
   exports: [EventCatalogue, Events],
 })
-export class RemindersModule {}
+export class RemindersModule {
+  constructor(groups: GroupAdministration) {
+    groups.keepGroupsOf('events');
+  }
+}
 
 /** For workers: adds events to what the cleaner purges. */
 @Module({ imports: [CleanerModule] })

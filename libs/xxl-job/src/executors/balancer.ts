@@ -62,7 +62,8 @@ export class Balancer {
     const ring = this.rings.get(key) ?? ringOf(addresses);
     remember(this.rings, key, ring, REMEMBERED_RINGS);
     const hash = hashOf(String(jobNumber));
-    return (ring.find(({ point }) => point >= hash) ?? ring[0]).address;
+    const next = ring.find(({ point }) => point >= hash) ?? ring[0];
+    return next?.address as string;
   }
 
   /**
