@@ -87,6 +87,21 @@ it('leaves out what changed nothing: refusals, repeats and dry runs', async () =
   expect(await lines('target=event:quiet')).toEqual(['TMINUS_API_KEY event.create']);
 });
 
+it('names the actions of every area after its route', async () => {
+  await api.put('/articles/news', { title: 'a', content: 'b', publishAt: Date.now() + 3_600_000 });
+  await api.delete('/articles/news');
+  const { runId } = await api.post('/jobs', later);
+  await api.post(`/runs/${runId}/cancel`);
+  await api.put('/sensitive-words', { words: ['spam'] });
+
+  expect(await trail('limit=4')).toMatchObject([
+    { action: 'article.create', target: 'article:news', group: 'default' },
+    { action: 'article.remove', target: 'article:news', group: 'default' },
+    { action: 'run.cancel', target: `run:${runId}`, group: 'default' },
+    { action: 'sensitive-words.change', target: 'sensitive-words', group: null },
+  ]);
+});
+
 it('makes no change whose entry cannot be written', async () => {
   const job = await operator.post('/jobs', later);
   await cluster.sql(`ALTER TABLE tminus.audit_entries ADD CHECK (target <> 'job:${job.id}')`);
@@ -99,7 +114,7 @@ it('shows a viewer what was done in groups, without addresses', async () => {
   const entries = await trail('', await withKey(api, 'viewer'));
 
   expect(new Set(entries.map(({ action }) => action.split('.')[0]))).toEqual(
-    new Set(['job', 'event']),
+    new Set(['job', 'event', 'article', 'run']),
   );
   expect(new Set(entries.map(({ address }) => address))).toEqual(new Set([null]));
 });

@@ -1,4 +1,4 @@
-import { Api, Browser, useCluster, withKey } from './support';
+import { Api, Browser, eventually, useCluster, withKey } from './support';
 
 const cluster = useCluster();
 let admin;
@@ -25,7 +25,7 @@ describe('every route', () => {
     [/^(POST|DELETE) \/session$/, [...KNOWN, 'no key', 'wrong key']],
     [/ \/session/, KNOWN],
     [/ \/(users|api-keys)/, ADMINS],
-    [/ \/webhook-secret/, ['admin']],
+    [/ \/(webhook-secret|xxl-import)/, ['admin']],
     [/^(?!GET)\w+ \/(channels|groups|limits|sensitive-words)/, ['admin']],
     [/^POST \/runs\/(claim|:id\/(heartbeat|complete|fail))$/, [...ADMINS, 'worker']],
     [/^GET |^POST \/schedules\/preview$/, [...ADMINS, 'operator', 'viewer']],
@@ -80,9 +80,12 @@ describe('an admin of one group', () => {
       startTime: Date.now() + 3_600_000,
       reminders: [{ before: '5m' }],
     });
+    const article = { title: group, content: group, publishAt: Date.now() };
+    await api.put(`/articles/${group}`, { ...article, group });
     await api.post('/users', { name: group, password, role: 'viewer', groups: [group, 'mine'] });
     await withKey(api, 'viewer', [group]);
     await api.runIn('failed', theirs.runId);
+    await eventually(async () => (await api.get('/articles')).items.length === 1);
   });
 
   it('finds no trace of another group in any list', async () => {
@@ -93,7 +96,15 @@ describe('an admin of one group', () => {
     };
 
     expect(await showing(api)).toEqual(
-      expect.arrayContaining(['/jobs', '/runs', '/events', '/overview', '/audit', '/users']),
+      expect.arrayContaining([
+        '/jobs',
+        '/runs',
+        '/events',
+        '/articles',
+        '/overview',
+        '/audit',
+        '/users',
+      ]),
     );
     expect(await showing(limited)).toEqual([]);
     expect(await showing(limited, '?group=theirs')).toEqual([]);
@@ -106,13 +117,19 @@ describe('an admin of one group', () => {
     expect(await api.get('/overview')).toMatchObject({ outcomes: { failed: 1 } });
   });
 
-  it("is told by every route that another group's job, run, event or user does not exist", async () => {
-    const ids = { jobs: theirs.id, runs: theirs.runId, events: 'theirs', users: 'theirs' };
+  it('is told by every route that what belongs to another group does not exist', async () => {
+    const ids = {
+      jobs: theirs.id,
+      runs: theirs.runId,
+      events: 'theirs',
+      articles: 'theirs',
+      users: 'theirs',
+    };
     const statuses = {};
     for (const { method, path } of routes()) {
       const id = ids[path.split('/')[1]];
       if (!id || !path.includes(':') || method === 'PUT') continue;
-      const query = path.startsWith('/events') ? '?group=theirs' : '';
+      const query = /^.(events|articles)/.test(path) ? '?group=theirs' : '';
       const body = /heartbeat|complete|fail/.test(path)
         ? { token: crypto.randomUUID(), ...(path.endsWith('fail') && { error: 'x' }) }
         : undefined;
@@ -123,6 +140,21 @@ describe('an admin of one group', () => {
     expect(statuses).toHaveProperty(['DELETE /jobs/:job'], 404);
     expect(Object.entries(statuses).filter(([, status]) => status !== 404)).toEqual([]);
     expect((await limited.post('/runs/claim', { handlers: ['theirs'] })).items).toEqual([]);
+  });
+
+  it("cannot have the cleaner purge another group's jobs early", async () => {
+    const done = await api.post('/jobs', { handler: 'work', group: 'theirs' });
+    await api.runIn('succeeded', done.runId);
+    const payload = { olderThan: '0s' };
+    const purge = await limited.post('/jobs', {
+      handler: 'clearJobHandler',
+      group: 'mine',
+      payload,
+    });
+
+    expect((await limited.runIn('failed', purge.runId)).error).toContain('olderThan');
+    expect(await api.get(`/jobs/${done.id}`)).toMatchObject({ state: 'finished' });
+    await limited.delete(`/jobs/${purge.id}`);
   });
 
   it('gives its own groups to the users and keys that it makes', async () => {

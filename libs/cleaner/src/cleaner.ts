@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { readInput } from '#api';
 import { Database, DatabaseClock } from '#database';
-import { BuiltInHandler, type RunContext } from '#handlers';
+import { DEFAULT_GROUP } from '#groups';
+import { BuiltInHandler, FinalError, type RunContext } from '#handlers';
 import { durationMs } from '#schedule';
 import { Settings } from '#settings';
 import { CLEANER, CleanerPayload } from './cleaner-payload.dto';
@@ -33,6 +34,7 @@ export class Cleaner {
   @BuiltInHandler(CLEANER, { timeout: '12h' })
   async clear(payload: unknown, run: RunContext): Promise<Record<string, number>> {
     const { olderThan } = readInput(CleanerPayload, payload ?? {});
+    if (olderThan !== undefined) await this.assertInDefaultGroup(run);
     const { jobRetentionMs, runRetentionMs } = this.settings;
     const now = this.clock.now();
     const cutoffs = {
@@ -53,5 +55,12 @@ export class Cleaner {
       run.log(`Purged ${name}: ${total}`);
     }
     return purged;
+  }
+
+  /** A purge reaches every group, so those who are limited to one must not choose what goes. */
+  private async assertInDefaultGroup({ id }: RunContext): Promise<void> {
+    const where = { id: BigInt(id), groupId: DEFAULT_GROUP.id };
+    if ((await this.database.prisma.run.count({ where })) > 0) return;
+    throw new FinalError(`olderThan: works only in the group ${DEFAULT_GROUP.name}`);
   }
 }
