@@ -35,9 +35,10 @@ export class Probed {
     env: NodeJS.ProcessEnv,
     ready: RegExp,
   ): Promise<Probed> {
-    const execArgv = ['--no-warnings', '--expose-gc', '--import', pathOf('probe.ts')];
+    // Options such as --cpu-prof are passed on, so the same run can be profiled.
+    const execArgv = [...process.execArgv, '--expose-gc', '--import', pathOf('probe.ts')];
     const child = fork(script, args, {
-      env: { NODE_OPTIONS: process.env.BENCH_NODE_OPTIONS, ...env },
+      env,
       execArgv,
       stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
     });

@@ -37,7 +37,7 @@ export function Field(options: FieldOptions, kind: FieldKind): PropertyDecorator
       prototype,
       name,
     );
-    if (required) IsDefined({ message: 'is required' })(prototype, name);
+    if (required) IsDefined()(prototype, name);
     ValidateBy({
       name: 'field',
       validator: {

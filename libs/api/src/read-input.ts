@@ -1,7 +1,8 @@
 import type { Type } from '@nestjs/common';
-import { isObject, validateSync } from 'class-validator';
+import { isObject } from 'class-validator';
 import { isLosslessNumber } from 'lossless-json';
 import { storable } from '#json';
+import { constraintsOf } from './constraints';
 import { InputError, underField } from './input-error';
 
 /** Brings a given value into the form that its field's validators expect, where that is safe. */
@@ -37,6 +38,7 @@ export function readInput<T extends object>(type: Type<T>, plain: unknown): T {
   if (!isObject(plain) || isLosslessNumber(plain)) throw new InputError('', 'must be an object');
 
   const rules = rulesOf(type.prototype as object);
+  const { required, byField } = constraintsOf(type);
   const input = new type();
   for (const [name, value] of Object.entries(plain) as [string, unknown][]) {
     const rule = rules.get(name);
@@ -46,10 +48,14 @@ export function readInput<T extends object>(type: Type<T>, plain: unknown): T {
     }
     if (value === undefined || (value === null && !rule.keepsNull)) continue;
     Reflect.set(input, name, value === null ? null : rule.coerce(value, name));
+    for (const faultOf of value === null ? [] : (byField.get(name) ?? [])) {
+      const fault = faultOf(input);
+      if (fault !== undefined) throw new InputError(name, fault);
+    }
   }
 
-  const [fault] = validateSync(input, { skipMissingProperties: true, stopAtFirstError: true });
-  if (fault) throw new InputError(fault.property, Object.values(fault.constraints ?? {}).join());
+  const missing = required.find((name) => (Reflect.get(input, name) ?? null) === null);
+  if (missing) throw new InputError(missing, 'is required');
   return input;
 }
 

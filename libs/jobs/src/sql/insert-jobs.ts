@@ -4,7 +4,7 @@ import type { WakeUp } from '#timers';
 import type { JobRecord } from '../job-record';
 import { needsRun, type NewJob } from '../transitions';
 import { insertCurrentRuns, NEW_RUN_ID } from './insert-runs';
-import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES } from './job-columns';
+import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES, toGiven } from './job-columns';
 
 /**
  * Ids are drawn in the order given. Rows go in by key, so that two requests with the same keys wait
@@ -41,7 +41,7 @@ export async function insertJobs(sql: Sql, jobs: ReadonlyMap<number, NewJob>): P
   const inserted: Inserted = { jobs: new Map(), wakeUps: [] };
   if (jobs.size === 0) return inserted;
 
-  const given = Array.from(jobs, ([index, job]) => ({ index, arms: needsRun(job), ...job }));
+  const given = Array.from(jobs, ([index, job]) => toGiven(job, { index, arms: needsRun(job) }));
   for (const { index, id, runId } of await sql.query<Row>(INSERT, [JSON.stringify(given)])) {
     const job = { ...(jobs.get(index) as NewJob), id, runId };
     inserted.jobs.set(index, job);

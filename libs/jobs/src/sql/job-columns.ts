@@ -33,6 +33,7 @@ const TYPES: Record<Field, string> = {
   finishedAt: 'time',
 };
 
+const FIELDS = Object.keys(TYPES) as Field[];
 const COLUMNS = Object.entries(TYPES).map(([field, type]) => ({
   field: `"${field}"`,
   column: field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
@@ -49,6 +50,12 @@ export const COLUMN_NAMES: string = list(({ column }) => column);
 export const GIVEN_FIELDS: string = list(
   ({ field, type }) => `${field} ${type === 'time' ? 'float8' : type}`,
 );
+
+/** Adds a job's fields to an item of that list. A null is left out, which spares parsing it. */
+export function toGiven(job: Pick<JobRecord, Field>, item: Record<string, unknown>): object {
+  for (const field of FIELDS) if (job[field] !== null) item[field] = job[field];
+  return item;
+}
 
 /** The values of `given`, in the order of `COLUMN_NAMES`. */
 export const GIVEN_VALUES: string = list(({ field, type }) =>

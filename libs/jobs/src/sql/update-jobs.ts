@@ -2,7 +2,7 @@ import type { Sql } from '#database';
 import type { WakeUp } from '#timers';
 import type { JobRecord } from '../job-record';
 import { insertCurrentRuns, NEW_RUN_ID } from './insert-runs';
-import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES } from './job-columns';
+import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES, toGiven } from './job-columns';
 
 /** An occurrence that already has a run, because it was claimed a moment ago, does not get another. */
 const UPDATE = `
@@ -31,6 +31,8 @@ export async function updateJobs(
   updates: readonly JobUpdate[],
 ): Promise<(WakeUp & { jobId: string; runId: string })[]> {
   if (updates.length === 0) return [];
-  const given = updates.map(({ after, arms = false }) => ({ ...after, arms }));
+  const given = updates.map(({ after, arms = false }) =>
+    toGiven(after, { id: after.id, runId: after.runId, arms }),
+  );
   return sql.query(UPDATE, [JSON.stringify(given)]);
 }
