@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -67,7 +68,16 @@ export default defineConfig(
     extends: [tseslint.configs.recommended],
     languageOptions: { globals: globals.jest },
   },
+  {
+    files: ['apps/console/src/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: { globals: globals.browser },
+  },
   restrictImports(['apps/**'], { regex: '/libs/', message: THROUGH_INDEX.message }),
   restrictImports(['libs/**'], THROUGH_INDEX, NO_APPS),
+  restrictImports(['apps/console/**'], {
+    regex: '^#(?!(client|json)$)|/libs/',
+    message: 'The console uses only the REST API, through #client.',
+  }),
   coreImports,
 );

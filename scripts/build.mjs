@@ -26,5 +26,11 @@ if (changedSince('libs/database/src/generated/client.ts', ['prisma'])) {
 runNode('typescript/bin/tsc', []);
 if (changedSince('dist/types', ['dist/libs'])) runNode('./bundle-types.mjs', []);
 
+const CONSOLE_SOURCES = ['apps/console', 'libs/client', 'libs/json', 'package-lock.json'];
+if (!process.env.TMINUS_SKIP_CONSOLE && changedSince('dist/console/index.html', CONSOLE_SOURCES)) {
+  const { build } = await import('vite');
+  await build({ configFile: join(root, 'apps/console/vite.config.mjs'), logLevel: 'warn' });
+}
+
 const command = join(root, 'dist/apps/cli/src/main.js');
 chmodSync(command, statSync(command).mode | 0o111);

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { findBrowser } from './find-browser.cjs';
 import { findProgram, install, run } from './programs.mjs';
 import { root } from './project.mjs';
 
@@ -48,4 +49,7 @@ if ((forTests || !process.env.DATABASE_URL) && !hasPostgres()) {
 }
 if (forTests && !findProgram('redis-server')) {
   install('Redis', { apt: 'redis-server', brew: 'redis', conda: 'redis-server' });
+}
+if (forTests && !findBrowser()) {
+  install('Chromium', { apt: 'chromium', brew: '--cask google-chrome' });
 }

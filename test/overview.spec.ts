@@ -1,4 +1,4 @@
-import { eventually, useCluster } from './support';
+import { Api, eventually, useCluster } from './support';
 
 const cluster = useCluster({ redis: true });
 beforeAll(() => cluster.up());
@@ -122,6 +122,21 @@ describe('the overview', () => {
     expect((await cluster.api.get('/workers')).items).toMatchObject([
       { name: attempts[0].worker, handlers: expect.arrayContaining(['other', 'work']), running: 1 },
     ]);
+  });
+
+  it('shows a caller nothing of other groups, and lets it change nothing there', async () => {
+    const grant = { name: 'ahead only', role: 'operator', groups: ['ahead'] };
+    const api = new Api(cluster.api.url, (await cluster.api.post('/api-keys', grant)).key);
+
+    const { outcomes, upcoming, due, failures } = await api.get('/overview?period=week');
+    expect(outcomes).toMatchObject({ succeeded: 0, failed: 0, missed: 0 });
+    expect(upcoming.runs.map(({ key }) => key)).toEqual(['first', 'second', 'third']);
+    expect(due).toMatchObject([{ handler: 'nobodyHasThis', count: 2 }]);
+    expect(failures).toEqual([]);
+    expect((await api.get('/overview?group=history')).outcomes.succeeded).toBe(0);
+    expect((await api.get('/workers')).items).toMatchObject([{ running: 0 }]);
+    expect((await api.get('/job-matches')).count).toBe(5);
+    expect((await api.post('/job-matches', { action: 'remove', filter: {} })).done).toHaveLength(5);
   });
 
   it('notices that Redis is away', async () => {

@@ -7,6 +7,7 @@ import { FirstCredentials } from '#access';
 import { describeError, StartupError } from '#runtime';
 import type { Settings } from '#settings';
 import { createHttpAdapter, setUpHttp } from './http';
+import { serveConsole } from './serve-console';
 import { welcome } from './welcome';
 
 /** Serves `root`, which imports `AdminModule`, and tells the operator how to begin. */
@@ -20,6 +21,7 @@ export async function startAdmin(
     bodyParser: false,
   });
   setUpHttp(app);
+  serveConsole(app);
   await app.init();
   const credentials = await app.get(FirstCredentials).ensure();
   await app.listen(settings.port, settings.host);

@@ -13,7 +13,7 @@ export function welcome({ url, password, key }: Welcome): string {
   const curl = `curl -s -H "Authorization: Bearer ${key ?? '$TMINUS_API_KEY'}"`;
   const lines = [
     '',
-    `tminus is listening on ${url} (API reference: ${url}/docs)`,
+    `tminus is listening on ${url} (the console; API reference: ${url}/docs)`,
     ...(password
       ? ['', `Password of the user ${FIRST_USER}, shown only this once: ${password}`]
       : []),

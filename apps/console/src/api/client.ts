@@ -1,0 +1,10 @@
+import { TminusClient } from '#client';
+import { parseExact } from '#json';
+
+export const api = new TminusClient({
+  url: location.origin,
+  // A payload that is read, edited and saved keeps every digit.
+  parseJson: parseExact,
+  // Somebody is watching: pages refresh by themselves, and an error is better than a long wait.
+  retries: 1,
+});

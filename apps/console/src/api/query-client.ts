@@ -1,0 +1,39 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { type Session, TminusError } from '#client';
+
+export const SESSION_KEY = ['session'];
+const REFRESH_MS = 5000;
+
+/** For what somebody watches as it happens. */
+export const LIVE = { refetchInterval: 1000 };
+
+/** For what the user decides on, which must not change under their hands. */
+export const ONCE = { staleTime: 'static', refetchInterval: false, gcTime: 0 } as const;
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof TminusError && error.status === status;
+}
+
+export function beginSession(session: Session): void {
+  queryClient.setQueryData(SESSION_KEY, session);
+}
+
+/** Drops all that was read in the session, which brings up the login form at the same address. */
+export function forgetSession(): void {
+  queryClient.setQueryData(SESSION_KEY, null);
+  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
+}
+
+function onError(error: Error): void {
+  if (hasStatus(error, 401)) forgetSession();
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError }),
+  mutationCache: new MutationCache({ onError }),
+  defaultOptions: {
+    // A browser that believes it is offline can still reach an admin on its own machine.
+    queries: { retry: false, refetchInterval: REFRESH_MS, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});

@@ -1,0 +1,58 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Job } from '#client';
+import { Time, When } from '../time/time';
+import { Facts } from '../ui/facts';
+import { pathOfTarget } from '../ui/keyed-path';
+import { TextLink } from '../ui/text-link';
+import { useWords } from '../ui/words';
+import { usePreview } from './form/use-preview';
+import { ScheduleSummary } from './schedule-summary';
+import { useJobTexts } from './texts';
+
+function Owner({ owner, group }: { owner: string; group: string }): ReactNode {
+  const path = pathOfTarget(owner, group);
+  return path ? <TextLink to={path}>{owner}</TextLink> : owner;
+}
+
+function CronMeaning({ cron, timeZone }: { cron: string; timeZone: string }): ReactNode {
+  return usePreview({ cron, timeZone }).data?.description;
+}
+
+export function JobFacts({ job }: { job: Job }): ReactNode {
+  const t = useJobTexts();
+  const words = useWords();
+  const { cron, cronTimeZone, timeZone } = job;
+  const schedule =
+    job.kind === 'recurring' && cron && cronTimeZone ? (
+      <CronMeaning cron={cron} timeZone={cronTimeZone} />
+    ) : (
+      <ScheduleSummary job={job} />
+    );
+  return (
+    <Facts
+      facts={[
+        [t.description, job.description],
+        [t.owner, job.owner && <Owner owner={job.owner} group={job.group} />],
+        [words.key, job.key],
+        [words.handler, job.handler],
+        [words.group, job.group],
+        [t.schedule, schedule],
+        ['Cron', cron && <Text ff="monospace">{cron}</Text>],
+        [words.timeZone, cronTimeZone ?? timeZone],
+        [t.nextRun, job.nextRunAt && <When value={job.nextRunAt} zone={timeZone} />],
+        [t.priority, job.priority || null],
+        [t.attempts, job.retry?.attempts],
+        [t.retryDelay, job.retry?.delay],
+        [t.maxDelay, job.retry?.maxDelay],
+        [t.timeout, job.timeout],
+        [t.expiresAfter, job.expiresAfter],
+        [t.misfire, job.misfire && t.misfires[job.misfire]],
+        [t.overlap, job.overlap && t.overlaps[job.overlap]],
+        [words.created, <Time value={job.createdAt} zone={timeZone} />],
+        [words.createdBy, job.createdBy],
+        ['ID', job.id],
+      ]}
+    />
+  );
+}

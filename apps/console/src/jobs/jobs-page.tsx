@@ -1,0 +1,114 @@
+import { Badge, Group, Paper } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Job, JobFilter } from '#client';
+import { api } from '../api/client';
+import { usePages } from '../api/use-pages';
+import { GroupFilter } from '../settings/groups/group-inputs';
+import { When } from '../time/time';
+import { ActionMenu } from '../ui/actions';
+import type { Column } from '../ui/data-table';
+import { ChoiceFilter, FilterBar, NoMatches, TextFilter, TimeFilter } from '../ui/filter-bar';
+import { Named } from '../ui/named';
+import { Page } from '../ui/page';
+import { PagedTable } from '../ui/paged-table';
+import { StateBadge, useStateNames } from '../ui/state-badge';
+import { TextLink } from '../ui/text-link';
+import { useFilters } from '../ui/use-filters';
+import { useWords } from '../ui/words';
+import { FirstJob, NewJobButton, useHasNoJobs } from './first-job';
+import { HandlerName } from './handler-name';
+import { useJobActions } from './job-actions';
+import { useJobName } from './job-name';
+import { MatchesMenu } from './matches-menu';
+import { ScheduleSummary } from './schedule-summary';
+import { useJobTexts } from './texts';
+
+function useColumns(): Column<Job>[] {
+  const t = useJobTexts();
+  const words = useWords();
+  const nameOf = useJobName();
+  const actionsOf = useJobActions();
+  return [
+    {
+      title: words.job,
+      cell: (job) => <Named to={`/jobs/${job.id}`} name={nameOf(job)} note={job.description} />,
+    },
+    {
+      title: words.state,
+      tight: true,
+      cell: ({ state, waiting }) => (
+        <Group gap={4}>
+          <StateBadge state={state} />
+          {waiting && (
+            <Badge color="orange" miw="max-content">
+              {t.noWorker}
+            </Badge>
+          )}
+        </Group>
+      ),
+    },
+    { title: words.handler, cell: (job) => <HandlerName {...job} /> },
+    { title: t.schedule, cell: (job) => <ScheduleSummary job={job} /> },
+    {
+      title: t.nextRun,
+      tight: true,
+      cell: (job) => <When value={job.nextRunAt} zone={job.timeZone} />,
+    },
+    {
+      title: words.actions,
+      actions: true,
+      cell: (job) => <ActionMenu subject={nameOf(job)} actions={actionsOf(job)} />,
+    },
+  ];
+}
+
+export function JobsPage(): ReactNode {
+  const t = useJobTexts();
+  const words = useWords();
+  const { active, stopped, finished } = useStateNames();
+  const filters = useFilters(['search', 'state', 'kind', 'handler', 'group', 'from', 'to']);
+  const filter = filters.query as JobFilter;
+  const pages = usePages('jobs', filter, (query, options) => api.jobs.list(query, options));
+  const { search } = filters.values;
+  const isUnused = useHasNoJobs() && !filters.isFiltered;
+
+  const noMatches = filters.isFiltered && (
+    <NoMatches onClear={filters.clear}>
+      {search && <TextLink to={`/runs?key=${encodeURIComponent(search)}`}>{t.searchRuns}</TextLink>}
+    </NoMatches>
+  );
+  const actions = (
+    <>
+      <MatchesMenu filter={filter} />
+      <NewJobButton />
+    </>
+  );
+  return (
+    <Page title={t.title} actions={actions}>
+      <FilterBar filters={filters} name="search" label={t.search}>
+        <ChoiceFilter
+          filters={filters}
+          name="state"
+          label={words.state}
+          any={words.anyState}
+          choices={{ active, stopped, finished }}
+        />
+        <ChoiceFilter
+          filters={filters}
+          name="kind"
+          label={t.kind}
+          any={t.anyKind}
+          choices={t.kinds}
+        />
+        <GroupFilter filters={filters} />
+        <TextFilter filters={filters} name="handler" label={words.handler} />
+        <TimeFilter filters={filters} name="from" label={words.dueFrom} />
+        <TimeFilter filters={filters} name="to" label={words.dueBefore} />
+      </FilterBar>
+      <Paper>
+        <PagedTable pages={pages} columns={useColumns()} keyOf={({ id }) => id} empty={noMatches} />
+        {isUnused && <FirstJob />}
+      </Paper>
+    </Page>
+  );
+}

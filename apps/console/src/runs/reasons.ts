@@ -1,0 +1,51 @@
+import type { Run } from '#client';
+import { usePreferences } from '../preferences/preferences';
+import { translations } from '../preferences/translations';
+
+type Waiting = NonNullable<Run['waiting']>;
+
+/** The API stores reasons as English sentences. One that is not listed here is shown as it is. */
+const CHINESE_REASONS = new Map([
+  ['The job was moved', '任务时间已调整'],
+  ['The job was stopped', '任务已停止'],
+  ['The job was removed', '任务已删除'],
+  ['It expired before it could run', '尚未运行就已过期'],
+  ['It was not claimed within 60 s of its time', '到期 60 秒内没有被领取'],
+  ['An earlier run of its job was still running', '该任务的上一次运行尚未结束'],
+  ['The next occurrence replaced it', '已被下一次触发取代'],
+  ['The event was cancelled', '事件已取消'],
+  ['The reminder was dropped', '提醒已被移除'],
+  ['The event had already begun when this reminder was set', '设置提醒时事件已经开始'],
+  [
+    'It was overdue when it was set, and a later reminder takes its place',
+    '设置时已过期，由之后的提醒代替',
+  ],
+]);
+
+export function useReason(): (reason: string) => string {
+  if (usePreferences().language === 'en') return (reason) => reason;
+  return (reason) =>
+    CHINESE_REASONS.get(reason) ?? reason.replace(/^Cancelled by (.*)/, '由 $1 取消');
+}
+
+const useWaitingTexts = translations<Record<Waiting['code'], (handler: string) => string>>({
+  en: {
+    noWorker: (handler) => `No live worker or executor serves ${handler}`,
+    backOff: () => 'An attempt failed, and it waits to try again',
+    overlap: () => 'Another run of its job is still running',
+    limit: (handler) => `It waits for its turn under the limits of ${handler}`,
+    busy: () => 'It is due, and waits for a worker to have a free slot',
+  },
+  zh: {
+    noWorker: (handler) => `没有在线的工作节点或执行器处理 ${handler}`,
+    backOff: () => '上次尝试失败，正在等待重试',
+    overlap: () => '该任务的另一次运行尚未结束',
+    limit: (handler) => `受 ${handler} 的限流约束，正在排队`,
+    busy: () => '已到期，正在等待工作节点空闲',
+  },
+});
+
+export function useWaitingText(): (waiting: Waiting, handler: string) => string {
+  const texts = useWaitingTexts();
+  return ({ code }, handler) => texts[code](handler);
+}

@@ -1,0 +1,68 @@
+import { Paper } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { api } from '../api/client';
+import { usePages } from '../api/use-pages';
+import { GroupFilter } from '../settings/groups/group-inputs';
+import { Empty } from '../ui/empty';
+import { ChoiceFilter, FilterBar, NoMatches, TextFilter, TimeFilter } from '../ui/filter-bar';
+import { Page } from '../ui/page';
+import { PagedTable } from '../ui/paged-table';
+import { useStateNames } from '../ui/state-badge';
+import { useFilters } from '../ui/use-filters';
+import { useWords } from '../ui/words';
+import { useRunColumns } from './run-columns';
+import { useRunTexts } from './texts';
+
+type RunFilter = NonNullable<Parameters<typeof api.runs.list>[0]>;
+
+export function RunsPage(): ReactNode {
+  const t = useRunTexts();
+  const words = useWords();
+  const { pending, running, succeeded, failed, missed, cancelled } = useStateNames();
+  const states = {
+    'failed,missed': t.wentWrong,
+    pending,
+    running,
+    succeeded,
+    failed,
+    missed,
+    cancelled,
+  };
+  const { job, state, handler, due, timing, actions } = useRunColumns();
+  const filters = useFilters(['key', 'state', 'handler', 'group', 'from', 'to']);
+  const pages = usePages('runs', filters.query as RunFilter, (query, options) =>
+    api.runs.list(query, options),
+  );
+
+  return (
+    <Page title={t.title}>
+      <FilterBar filters={filters} name="key" label={t.search}>
+        <ChoiceFilter
+          filters={filters}
+          name="state"
+          label={words.state}
+          any={words.anyState}
+          choices={states}
+        />
+        <GroupFilter filters={filters} />
+        <TextFilter filters={filters} name="handler" label={words.handler} />
+        <TimeFilter filters={filters} name="from" label={words.dueFrom} />
+        <TimeFilter filters={filters} name="to" label={words.dueBefore} />
+      </FilterBar>
+      <Paper>
+        <PagedTable
+          pages={pages}
+          columns={[job, state, handler, due, timing, actions]}
+          keyOf={({ id }) => id}
+          empty={
+            filters.isFiltered ? (
+              <NoMatches onClear={filters.clear} />
+            ) : (
+              <Empty title={t.none} hint={t.noneHint} />
+            )
+          }
+        />
+      </Paper>
+    </Page>
+  );
+}

@@ -1,0 +1,62 @@
+import { Button, CopyButton, Group, Stack, Text, TextInput } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { api } from '../../api/client';
+import { useChange } from '../../api/use-change';
+import { useSession } from '../../session/session';
+import { CodeBlock } from '../../ui/code-block';
+import { type Closable, Dialog } from '../../ui/dialog';
+import { Form } from '../../ui/form';
+import { useFields } from '../../ui/use-fields';
+import { useWords } from '../../ui/words';
+import { type Grant, GrantFields } from './grant';
+import { useAccessTexts } from './texts';
+
+function NewKey({ secret, onClose }: Closable & { secret: string }): ReactNode {
+  const t = useAccessTexts();
+  const words = useWords();
+  return (
+    <Stack>
+      <Text role="status">{t.shownOnce}</Text>
+      <CodeBlock>{secret}</CodeBlock>
+      <Group justify="flex-end" gap="xs">
+        {/* Browsers keep the clipboard from pages that are served over plain HTTP. */}
+        {isSecureContext && (
+          <CopyButton value={secret}>
+            {({ copied, copy }) => (
+              <Button variant="default" onClick={copy}>
+                {copied ? words.copied : words.copy}
+              </Button>
+            )}
+          </CopyButton>
+        )}
+        <Button autoFocus onClick={onClose}>
+          {words.done}
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+export function KeyDialog({ onClose }: Closable): ReactNode {
+  const t = useAccessTexts();
+  const words = useWords();
+  const [secret, setSecret] = useState<string>();
+  const { values, text, set } = useFields<Grant & { name: string }>({
+    name: '',
+    role: 'operator',
+    groups: useSession().groups,
+  });
+  const change = useChange(async () => setSecret((await api.apiKeys.create(values)).key));
+  return (
+    <Dialog title={t.newKey} onClose={onClose}>
+      {secret ? (
+        <NewKey secret={secret} onClose={onClose} />
+      ) : (
+        <Form change={change} submit={words.create} onCancel={onClose}>
+          <TextInput required data-autofocus label={words.name} {...text('name')} />
+          <GrantFields grant={values} onChange={set} />
+        </Form>
+      )}
+    </Dialog>
+  );
+}

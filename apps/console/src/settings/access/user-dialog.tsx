@@ -1,0 +1,58 @@
+import { PasswordInput, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { User } from '#client';
+import { api } from '../../api/client';
+import { announce, useChange } from '../../api/use-change';
+import { useSession } from '../../session/session';
+import { useSessionTexts } from '../../session/texts';
+import { type Closable, Dialog } from '../../ui/dialog';
+import { Form } from '../../ui/form';
+import { useFields } from '../../ui/use-fields';
+import { useWords } from '../../ui/words';
+import { GrantFields } from './grant';
+import { useAccessTexts } from './texts';
+
+/** Edits `user`, or creates one. */
+export function UserDialog({ user, onClose }: Closable & { user?: User }): ReactNode {
+  const t = useAccessTexts();
+  const { userName, password: passwordLabel } = useSessionTexts();
+  const words = useWords();
+  const session = useSession();
+  const { values, text, set } = useFields({
+    name: user?.name ?? '',
+    password: '',
+    role: user?.role ?? 'viewer',
+    groups: (user ?? session).groups,
+  });
+  const change = useChange(async () => {
+    const { name, password, ...grant } = values;
+    await (user
+      ? api.users.change(name, { ...grant, password: password || undefined })
+      : api.users.create(values));
+    announce(words.saved);
+  }, onClose);
+
+  return (
+    <Dialog title={user?.name ?? t.newUser} onClose={onClose}>
+      <Form change={change} submit={words.save} onCancel={onClose}>
+        {!user && (
+          <TextInput
+            required
+            data-autofocus
+            autoComplete="off"
+            label={userName}
+            {...text('name')}
+          />
+        )}
+        <PasswordInput
+          required={!user}
+          autoComplete="new-password"
+          label={passwordLabel}
+          description={user && t.passwordHint}
+          {...text('password')}
+        />
+        <GrantFields grant={values} onChange={set} />
+      </Form>
+    </Dialog>
+  );
+}

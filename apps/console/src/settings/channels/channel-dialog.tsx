@@ -1,0 +1,74 @@
+import { NativeSelect, PasswordInput, SimpleGrid, Text, Textarea, TextInput } from '@mantine/core';
+import { Fragment, type ReactNode } from 'react';
+import type { Channel } from '#client';
+import { api } from '../../api/client';
+import { announce, useChange } from '../../api/use-change';
+import { choicesOf } from '../../ui/choices';
+import { type Closable, Dialog } from '../../ui/dialog';
+import { Form } from '../../ui/form';
+import { JsonField } from '../../ui/json-field';
+import { useFields } from '../../ui/use-fields';
+import { useWords } from '../../ui/words';
+import { type Setting, settingsFor, settingsOf, valuesOf } from './channel-values';
+import { useChannelTexts } from './texts';
+import { useChannels } from './use-channels';
+
+const FULL_WIDTH = { gridColumn: '1 / -1' };
+
+/** Edits `channel`, or creates one. */
+export function ChannelDialog({ channel, onClose }: Closable & { channel?: Channel }): ReactNode {
+  const t = useChannelTexts();
+  const words = useWords();
+  const { values, text } = useFields(valuesOf(channel));
+  const change = useChange(
+    () => api.channels.put(values.name, settingsOf(values)).then(() => announce(words.saved)),
+    onClose,
+  );
+  // Saving would replace that channel, and its secrets cannot be read back.
+  const isTaken = useChannels().data?.items.some(
+    ({ name }) => !channel && name === values.name.trim(),
+  );
+
+  const field = (name: Setting): ReturnType<typeof text> & { label: string } => ({
+    label: t[name],
+    ...text(name),
+  });
+  const inputs: Record<Setting, ReactNode> = {
+    url: <TextInput required autoComplete="off" style={FULL_WIDTH} {...field('url')} />,
+    secret: <PasswordInput autoComplete="new-password" style={FULL_WIDTH} {...field('secret')} />,
+    headers: <JsonField style={FULL_WIDTH} {...field('headers')} />,
+    host: <TextInput required {...field('host')} />,
+    port: <TextInput type="number" {...field('port')} />,
+    security: <NativeSelect data={choicesOf(t.securities)} {...field('security')} />,
+    from: <TextInput required {...field('from')} />,
+    user: <TextInput autoComplete="off" {...field('user')} />,
+    password: <PasswordInput autoComplete="new-password" {...field('password')} />,
+    to: <Textarea description={t.oneToALine} style={FULL_WIDTH} {...field('to')} />,
+  };
+
+  return (
+    <Dialog title={channel?.name ?? t.newChannel} size="lg" onClose={onClose}>
+      <Form change={change} submit={words.save} disabled={isTaken} onCancel={onClose}>
+        <SimpleGrid cols={{ base: 1, xs: 2 }}>
+          <TextInput
+            required
+            data-autofocus={!channel || undefined}
+            disabled={Boolean(channel)}
+            label={words.name}
+            error={isTaken && words.nameTaken}
+            {...text('name')}
+          />
+          <NativeSelect label={t.type} data={choicesOf(t.types)} {...text('type')} />
+          {settingsFor(values).map((setting) => (
+            <Fragment key={setting}>{inputs[setting]}</Fragment>
+          ))}
+        </SimpleGrid>
+        {channel && (
+          <Text size="xs" c="dimmed">
+            {t.secretsKept}
+          </Text>
+        )}
+      </Form>
+    </Dialog>
+  );
+}

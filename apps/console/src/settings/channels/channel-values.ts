@@ -1,0 +1,39 @@
+/** How a channel becomes the texts of its form, and how those become a request. */
+import type { Channel, ChannelSettings } from '#client';
+import { fromJsonText, toJsonText } from '../../ui/json-text';
+import { linesOf, unlessBlank } from '../../ui/use-fields';
+
+export type Setting = Exclude<keyof ChannelSettings, 'type'>;
+export type ChannelValues = Record<Setting | 'name' | 'type', string>;
+
+const SETTINGS: Record<Channel['type'], Setting[]> = {
+  email: ['host', 'port', 'security', 'from', 'user', 'password', 'to'],
+  slack: ['url'],
+  dingtalk: ['url', 'secret'],
+  wecom: ['url'],
+  feishu: ['url', 'secret'],
+  webhook: ['url', 'secret', 'headers'],
+};
+
+export function settingsFor({ type }: ChannelValues): Setting[] {
+  return SETTINGS[type as Channel['type']];
+}
+
+export function valuesOf(channel: Partial<Channel> = {}): ChannelValues {
+  const { name = '', type = 'email', url = '', secret = '', host = '', security = '' } = channel;
+  const { user = '', password = '', from = '', port = '', to = [], headers = null } = channel;
+  const texts = { name, type, url, secret, host, security, user, password, from };
+  return { ...texts, port: String(port), to: to.join('\n'), headers: toJsonText(headers) };
+}
+
+function read(setting: Setting, text: string): unknown {
+  if (setting === 'port') return Number(text);
+  if (setting === 'to') return linesOf(text);
+  return setting === 'headers' ? fromJsonText(text) : text;
+}
+
+export function settingsOf(values: ChannelValues): ChannelSettings {
+  const given = settingsFor(values).filter((setting) => unlessBlank(values[setting]));
+  const settings = given.map((setting) => [setting, read(setting, values[setting])] as const);
+  return { type: values.type as Channel['type'], ...Object.fromEntries(settings) };
+}

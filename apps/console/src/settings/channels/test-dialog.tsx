@@ -1,0 +1,38 @@
+import { Textarea } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Channel } from '#client';
+import { api } from '../../api/client';
+import { announce, useChange } from '../../api/use-change';
+import { type Closable, Dialog } from '../../ui/dialog';
+import { Form } from '../../ui/form';
+import { linesOf, useFields } from '../../ui/use-fields';
+import { useChannelTexts } from './texts';
+
+export function TestDialog({ channel, onClose }: Closable & { channel: Channel }): ReactNode {
+  const t = useChannelTexts();
+  const { values, text } = useFields({ to: channel.to?.join('\n') ?? '', text: t.testMessage });
+  const change = useChange(async () => {
+    const { error } = await api.channels.test(channel.name, {
+      to: linesOf(values.to),
+      text: values.text,
+    });
+    if (error !== null) throw new Error(error);
+    announce(t.delivered);
+  }, onClose);
+
+  return (
+    <Dialog title={`${t.sendTest} · ${channel.name}`} onClose={onClose}>
+      <Form change={change} submit={t.send} onCancel={onClose}>
+        {['email', 'webhook'].includes(channel.type) && (
+          <Textarea
+            required={channel.type === 'email'}
+            label={t.recipients}
+            description={t.oneToALine}
+            {...text('to')}
+          />
+        )}
+        <Textarea required label={t.message} {...text('text')} />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,71 @@
+import { NativeSelect, Textarea, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Group } from '#client';
+import { api } from '../../api/client';
+import { announce, useChange } from '../../api/use-change';
+import { choicesOf } from '../../ui/choices';
+import { type Closable, Dialog } from '../../ui/dialog';
+import { Form } from '../../ui/form';
+import { linesOf, unlessBlank, useFields } from '../../ui/use-fields';
+import { useWords } from '../../ui/words';
+import { useGroupTexts } from './texts';
+
+/** Edits `group`, or creates one. */
+export function GroupDialog({ group, onClose }: Closable & { group?: Group }): ReactNode {
+  const t = useGroupTexts();
+  const words = useWords();
+  const { values, text, isChanged } = useFields<
+    Record<Exclude<keyof Group, 'createdAt' | 'updatedAt'>, string>
+  >({
+    name: group?.name ?? '',
+    title: group?.title ?? '',
+    number: String(group?.number ?? ''),
+    destination: group?.destination ?? '',
+    appName: group?.appName ?? '',
+    addresses: group?.addresses.join('\n') ?? '',
+  });
+  // Only what was changed is sent: naming the destination would keep executors from taking the group.
+  const change = useChange(async () => {
+    await api.groups.put(values.name, {
+      ...(isChanged('title') && { title: unlessBlank(values.title) ?? null }),
+      ...(isChanged('number') && { number: Number(values.number) }),
+      ...(isChanged('destination') && { destination: values.destination as Group['destination'] }),
+      ...(isChanged('appName') && { appName: unlessBlank(values.appName) ?? values.name }),
+      ...(isChanged('addresses') && { addresses: linesOf(values.addresses) }),
+    });
+    announce(words.saved);
+  }, onClose);
+
+  return (
+    <Dialog title={group?.name ?? t.newGroup} onClose={onClose}>
+      <Form change={change} submit={words.save} onCancel={onClose}>
+        {!group && <TextInput required data-autofocus label={words.name} {...text('name')} />}
+        <TextInput label={words.title} {...text('title')} />
+        <TextInput
+          type="number"
+          min={1}
+          required={Boolean(group)}
+          label={t.number}
+          description={t.numberHint}
+          {...text('number')}
+        />
+        <NativeSelect
+          label={t.destination}
+          data={choicesOf({ ...(!group && { '': t.undecided }), ...t.destinations })}
+          {...text('destination')}
+        />
+        {values.destination === 'executors' && (
+          <>
+            <TextInput label={t.appName} description={t.appNameHint} {...text('appName')} />
+            <Textarea
+              label={t.addresses}
+              description={t.addressesHint}
+              rows={3}
+              {...text('addresses')}
+            />
+          </>
+        )}
+      </Form>
+    </Dialog>
+  );
+}

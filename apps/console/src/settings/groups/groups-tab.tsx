@@ -1,0 +1,68 @@
+import { Pencil } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Group } from '#client';
+import { api } from '../../api/client';
+import { useMay } from '../../session/session';
+import { ActionMenu, type Actions } from '../../ui/actions';
+import { useRemoval } from '../../ui/confirm-dialog';
+import { type Column, DataTable } from '../../ui/data-table';
+import { Empty } from '../../ui/empty';
+import { Loaded } from '../../ui/loaded';
+import { Named } from '../../ui/named';
+import { useWords } from '../../ui/words';
+import { SettingsList } from '../settings-list';
+import { GroupDialog } from './group-dialog';
+import { useGroups } from './group-inputs';
+import { useGroupTexts } from './texts';
+
+export function GroupsTab(): ReactNode {
+  const t = useGroupTexts();
+  const words = useWords();
+  const removal = useRemoval();
+  const mayChange = useMay('administer');
+  const actionsOf = (group: Group): Actions => [
+    {
+      label: words.edit,
+      icon: Pencil,
+      dialog: (close) => <GroupDialog group={group} onClose={close} />,
+    },
+    group.name !== 'default' &&
+      removal({
+        name: group.name,
+        consequence: t.removal,
+        remove: () => api.groups.remove(group.name),
+      }),
+  ];
+  const columns: Column<Group>[] = [
+    {
+      title: words.name,
+      cell: ({ name, title }) => (
+        <Named to={`/jobs?group=${encodeURIComponent(name)}`} name={name} note={title} />
+      ),
+    },
+    { title: t.number, cell: ({ number }) => number },
+    { title: t.destination, cell: ({ destination }) => t.destinations[destination] },
+    {
+      title: words.actions,
+      actions: true,
+      cell: (group) => mayChange && <ActionMenu subject={group.name} actions={actionsOf(group)} />,
+    },
+  ];
+  return (
+    <SettingsList
+      intro={t.intro}
+      add={mayChange && { label: t.newGroup, dialog: (close) => <GroupDialog onClose={close} /> }}
+    >
+      <Loaded query={useGroups()}>
+        {({ items }) => (
+          <DataTable
+            rows={items}
+            columns={columns}
+            keyOf={({ name }) => name}
+            empty={<Empty title={t.none} />}
+          />
+        )}
+      </Loaded>
+    </SettingsList>
+  );
+}

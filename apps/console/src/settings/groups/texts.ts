@@ -1,0 +1,36 @@
+import { translations } from '../../preferences/translations';
+
+export const useGroupTexts = translations({
+  en: {
+    intro: 'Groups divide jobs between teams. Users and keys can be limited to some of them.',
+    newGroup: 'New group',
+    anyGroup: 'Any group',
+    none: 'There is no group that you can see',
+    number: 'Number',
+    numberHint: 'What xxl-job clients call jobGroup.',
+    destination: 'Runs go to',
+    destinations: { workers: 'tminus workers', executors: 'xxl-job executors' },
+    undecided: 'Workers, until an executor registers',
+    appName: 'App name',
+    appNameHint: "The name that its executors register under; the group's by default.",
+    addresses: 'Executor addresses',
+    addressesHint: 'One to a line. Leave it empty to use the executors that register.',
+    removal: 'Only a group that has no jobs can be removed.',
+  },
+  zh: {
+    intro: '分组用于按团队划分任务，用户和密钥可以限定在部分分组内。',
+    newGroup: '新建分组',
+    anyGroup: '全部分组',
+    none: '没有你可以查看的分组',
+    number: '编号',
+    numberHint: '即 xxl-job 客户端的 jobGroup。',
+    destination: '由谁运行',
+    destinations: { workers: 'tminus 工作节点', executors: 'xxl-job 执行器' },
+    undecided: '工作节点，直到有执行器注册',
+    appName: 'AppName',
+    appNameHint: '执行器注册时使用的名称，默认与分组同名。',
+    addresses: '执行器地址',
+    addressesHint: '每行一个。留空则使用自动注册的执行器。',
+    removal: '只能删除没有任务的分组。',
+  },
+});

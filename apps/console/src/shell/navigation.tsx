@@ -1,0 +1,55 @@
+import { AppShell, NavLink } from '@mantine/core';
+import {
+  BookOpen,
+  CalendarClock,
+  Gauge,
+  History,
+  Newspaper,
+  Server,
+  Settings,
+  Timer,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { NavLink as RouterLink } from 'react-router';
+import { useShellTexts } from './texts';
+
+const PAGES = [
+  { name: 'overview', to: '/', Icon: Gauge },
+  { name: 'jobs', to: '/jobs', Icon: Timer },
+  { name: 'runs', to: '/runs', Icon: History },
+  { name: 'events', to: '/events', Icon: CalendarClock },
+  { name: 'articles', to: '/articles', Icon: Newspaper },
+  { name: 'workers', to: '/workers', Icon: Server },
+  { name: 'settings', to: '/settings', Icon: Settings },
+] as const;
+
+export function Navigation({ onNavigate }: { onNavigate: () => void }): ReactNode {
+  const t = useShellTexts();
+  return (
+    <>
+      <AppShell.Section grow>
+        {PAGES.map(({ name, to, Icon }) => (
+          <NavLink
+            key={name}
+            component={RouterLink}
+            to={to}
+            label={t.pages[name]}
+            leftSection={<Icon size={18} />}
+            bdrs="md"
+            fw={500}
+            mb={2}
+            onClick={onNavigate}
+          />
+        ))}
+      </AppShell.Section>
+      <NavLink
+        href="/docs"
+        target="_blank"
+        label={t.apiReference}
+        leftSection={<BookOpen size={18} />}
+        bdrs="md"
+        c="dimmed"
+      />
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { createBrowserRouter, Navigate, type RouteObject } from 'react-router';
+import { ArticlePage } from '../articles/article-page';
+import { ArticlesPage } from '../articles/articles-page';
+import { EventPage } from '../events/event-page';
+import { EventsPage } from '../events/events-page';
+import { EditJobPage, NewJobPage } from '../jobs/form/job-form-page';
+import { JobPage } from '../jobs/job-page';
+import { JobsPage } from '../jobs/jobs-page';
+import { OverviewPage } from '../overview/overview-page';
+import { RunPage } from '../runs/run-page';
+import { RunsPage } from '../runs/runs-page';
+import { Restricted, SessionGate } from '../session/session-gate';
+import { KeysTab } from '../settings/access/keys-tab';
+import { UsersTab } from '../settings/access/users-tab';
+import { AuditTab } from '../settings/audit/audit-tab';
+import { ChannelsTab } from '../settings/channels/channels-tab';
+import { GroupsTab } from '../settings/groups/groups-tab';
+import { SettingsPage } from '../settings/settings-page';
+import { WorkersPage } from '../workers/workers-page';
+import { CrashPage, NotFoundPage } from './dead-ends';
+import { Shell } from './shell';
+
+const settings: RouteObject[] = [
+  { index: true, element: <Navigate to="channels" replace /> },
+  { path: 'channels', Component: ChannelsTab },
+  { path: 'groups', Component: GroupsTab },
+  { path: 'audit', Component: AuditTab },
+  {
+    element: <Restricted to="grant" />,
+    children: [
+      { path: 'users', Component: UsersTab },
+      { path: 'keys', Component: KeysTab },
+    ],
+  },
+];
+
+const pages: RouteObject[] = [
+  { index: true, Component: OverviewPage },
+  { path: 'jobs', Component: JobsPage },
+  { path: 'jobs/:id', Component: JobPage },
+  {
+    element: <Restricted to="operate" />,
+    children: [
+      { path: 'jobs/new', Component: NewJobPage },
+      { path: 'jobs/:id/edit', Component: EditJobPage },
+    ],
+  },
+  { path: 'runs', Component: RunsPage },
+  { path: 'runs/:id', Component: RunPage },
+  { path: 'events', Component: EventsPage },
+  { path: 'events/view', Component: EventPage },
+  { path: 'articles', Component: ArticlesPage },
+  { path: 'articles/view', Component: ArticlePage },
+  { path: 'workers', Component: WorkersPage },
+  { path: 'settings', Component: SettingsPage, children: settings },
+  { path: '*', Component: NotFoundPage },
+];
+
+export const router = createBrowserRouter([
+  {
+    element: (
+      <SessionGate>
+        <Shell />
+      </SessionGate>
+    ),
+    ErrorBoundary: CrashPage,
+    children: [{ element: <Restricted to="read" />, ErrorBoundary: CrashPage, children: pages }],
+  },
+]);

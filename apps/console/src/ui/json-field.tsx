@@ -1,0 +1,38 @@
+import { Textarea, type TextareaProps } from '@mantine/core';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { translations } from '../preferences/translations';
+import { fromJsonText } from './json-text';
+
+const useTexts = translations({
+  en: { notJson: (cause: string) => `This is not JSON: ${cause}` },
+  zh: { notJson: (cause) => `不是有效的 JSON：${cause}` },
+});
+
+function faultIn(text: string): string | undefined {
+  try {
+    fromJsonText(text);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+/** Keeps its form from being submitted while its text is not JSON. */
+export function JsonField(props: TextareaProps & { value: string }): ReactNode {
+  const t = useTexts();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const fault = faultIn(props.value);
+  const error = fault && t.notJson(fault);
+  useEffect(() => field.current?.setCustomValidity(error ?? ''), [error]);
+  return (
+    <Textarea
+      ref={field}
+      rows={Math.min(Math.max(props.value.split('\n').length, 4), 16)}
+      resize="vertical"
+      spellCheck={false}
+      styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+      error={error}
+      {...props}
+    />
+  );
+}
