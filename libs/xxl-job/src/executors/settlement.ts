@@ -4,6 +4,8 @@ import { type AttemptEnd, Leases, retryDelayMs, type RunPolicy } from '#runs';
 import { Batcher } from './batcher';
 import { Dispatches, IS_ORPHANED, type Result } from './dispatches';
 
+const BATCH_SIZE = 250;
+
 /** An attempt has the first of these that any of its shards has. */
 const WORST_FIRST: AttemptOutcome[] = [
   'cancelled',
@@ -77,9 +79,12 @@ function endOf({ id, jobId, token, failures, policy, shards }: CompleteAttempt):
  */
 @Injectable()
 export class Settlement {
-  private readonly reports = new Batcher(async (lists: (readonly Result[])[]) =>
-    this.settle(await this.dispatches.recordResults(lists.flat())),
-  );
+  private readonly reports = new Batcher(async (lists: (readonly Result[])[]) => {
+    const results = lists.flat();
+    while (results.length > 0) {
+      await this.settle(await this.dispatches.recordResults(results.splice(0, BATCH_SIZE)));
+    }
+  });
 
   constructor(
     private readonly database: Database,
