@@ -1,0 +1,164 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { useCluster, useTminus } from '../support';
+import { baseOf, JOB, PASSWORD, useExecutors, XXL_SETTINGS, XxlClient } from './support';
+
+const tminus = useTminus({ env: XXL_SETTINGS });
+const newGroup = useExecutors(tminus);
+const xxl = new XxlClient(tminus);
+beforeAll(() => xxl.logIn());
+
+async function userWith(name: string, role: string, groups?: string[]) {
+  await tminus.api.post('/users', { name, password: PASSWORD, role, groups });
+  return new XxlClient(tminus).logIn(name);
+}
+
+describe('forms', () => {
+  const post = async (path: string, body?: string | URLSearchParams, headers = {}) => {
+    const init = { method: 'POST', body, headers: { cookie: xxl.cookie, ...headers } };
+    return JSON.parse(await (await fetch(`${baseOf(tminus)}/${path}`, init)).text());
+  };
+
+  it('may come in the query, URL-encoded, or both', async () => {
+    const fields = new URLSearchParams({ ...JOB, executorParam: 'a+b &会' });
+    for (const answer of [
+      await post(`jobinfo/add?jobGroup=1&${fields}`),
+      await post('jobinfo/add?jobGroup=1', fields),
+    ]) {
+      expect(await xxl.job(Number(answer.content))).toMatchObject({ executorParam: 'a+b &会' });
+    }
+  });
+
+  it('may come as hutool sends them: in chunks, with the cookie twice', async () => {
+    const boundary = '--------------------Hutool_abc';
+    const type = `multipart/form-data; boundary=${boundary}`;
+    const url = new URL(`${baseOf(tminus)}/jobinfo/add`);
+    const headers = [
+      'Host',
+      url.host,
+      'Content-Type',
+      type,
+      'Cookie',
+      xxl.cookie,
+      'Cookie',
+      xxl.cookie,
+    ];
+    const sending = request(url, { method: 'POST', headers, agent: false });
+    for (const [name, value] of Object.entries({ ...JOB, jobGroup: 1 })) {
+      sending.write(
+        `--${boundary}\r\nContent-Disposition: form-data; name="${name}"\r\n\r\n${value}\r\n`,
+      );
+    }
+    const [response] = await once(sending.end(`--${boundary}--\r\n`), 'response');
+
+    const { content } = (await json(response)) as { content: string };
+    expect(await xxl.job(Number(content))).toMatchObject({ jobDesc: JOB.jobDesc });
+  });
+
+  it.each(['multipart/form-data', 'multipart/form-data; boundary=x'])(
+    'that are broken as %s are refused',
+    async (type) => {
+      const answer = await post(
+        'jobinfo/add',
+        '--x\r\nContent-Disposition: form-data; name="a"\r\n\r\nb',
+        { 'content-type': type },
+      );
+      expect(answer.msg).toMatch(/^body: cannot be read as a form/);
+    },
+  );
+
+  it('have the paths and shapes of 3.2 and 3.3 too', async () => {
+    const newer = new XxlClient(tminus);
+    const login = await newer.request('auth/doLogin', { userName: 'admin', password: PASSWORD });
+    newer.cookie = login.headers.get('set-cookie').split(';')[0];
+    expect(newer.cookie).toMatch(/^xxl_job_login_token=/);
+
+    const { data: id } = await newer.send('jobinfo/insert', {
+      ...JOB,
+      jobGroup: 1,
+      author: 'newer',
+    });
+    const filter = { jobGroup: 1, triggerStatus: -1, author: 'newer', offset: 0, pagesize: 5 };
+    expect(await newer.send('jobinfo/pageList', filter)).toMatchObject({
+      code: 200,
+      data: { total: 1, data: [{ id: Number(id) }] },
+    });
+    await newer.call('jobinfo/delete', { 'ids[]': id });
+    expect((await newer.send('jobinfo/pageList', filter)).data.total).toBe(0);
+  });
+});
+
+describe('access', () => {
+  it('needs a login, and a request from no other origin', async () => {
+    const stranger = new XxlClient(tminus);
+    const wrong = await stranger.request('login', { userName: 'admin', password: '123456' });
+    expect([await wrong.json(), wrong.headers.get('set-cookie')]).toMatchObject([
+      { code: 500 },
+      null,
+    ]);
+    const turnedAway = await stranger.request('jobinfo/pageList');
+    expect([turnedAway.status, turnedAway.headers.get('location')]).toEqual([
+      302,
+      '/xxl-job-admin/toLogin',
+    ]);
+
+    const headers = { cookie: xxl.cookie, 'sec-fetch-site': 'same-site' };
+    const forged = await fetch(`${baseOf(tminus)}/jobinfo/remove?id=99999`, { headers });
+    expect(await forged.json()).toMatchObject({ code: 500 });
+  });
+
+  it('follows roles and groups', async () => {
+    const [own, other] = [await newGroup(), await newGroup()];
+    const operator = await userWith('operator', 'operator', [own.group]);
+    const viewer = await userWith('viewer', 'viewer');
+    const foreign = await xxl.fire({ jobGroup: other.jobGroup });
+    const [foreignLog] = await xxl.logsMatching(foreign, [{ handleCode: 200 }]);
+    const glue = await xxl.add({
+      jobGroup: own.jobGroup,
+      glueType: 'GLUE_SHELL',
+      glueSource: 'secret',
+    });
+    const id = await operator.add({ jobGroup: own.jobGroup });
+
+    const refused: [XxlClient, string, object][] = [
+      [viewer, 'jobinfo/trigger', { id }],
+      [operator, 'jobinfo/add', { ...JOB, jobGroup: other.jobGroup }],
+      [operator, 'jobinfo/add', { ...JOB, jobGroup: own.jobGroup, childJobId: foreign }],
+      [operator, 'jobinfo/add', { ...JOB, jobGroup: own.jobGroup, glueType: 'GLUE_SHELL' }],
+      [operator, 'jobcode/save', { id: glue, glueSource: 'x', glueRemark: 'mine' }],
+      [operator, 'jobinfo/update', { ...JOB, id, jobGroup: other.jobGroup }],
+      [operator, 'jobinfo/stop', { id: foreign }],
+      [operator, 'jobinfo/remove', { id: foreign }],
+      [operator, 'jobinfo/trigger', { id, addressList: other.executor.address }],
+      [operator, 'joblog/logDetailCat', { logId: foreignLog.id, fromLineNum: 1 }],
+      [operator, 'jobgroup/save', { appname: 'mine', title: 'Mine' }],
+    ];
+    for (const [user, path, fields] of refused) {
+      expect([path, await user.send(path, fields)]).toMatchObject([
+        path,
+        { code: 500, msg: expect.stringMatching(/access|admin|may not|there is no/) },
+      ]);
+    }
+    expect(await operator.jobs()).toMatchObject([{ id }, { id: glue, glueSource: null }]);
+    expect(await operator.logs(foreign)).toEqual([]);
+    const { items } = await tminus.api.get('/audit?action=job.create');
+    expect(items).toContainEqual(
+      expect.objectContaining({ actor: 'operator', detail: { xxlJobId: id } }),
+    );
+  });
+});
+
+describe('without its settings', () => {
+  const plain = useCluster();
+
+  it('the API is off, and a token without a zone stops the start', async () => {
+    const zoneless = plain.spawn(['admin'], { TMINUS_XXL_ACCESS_TOKEN: 'secret' });
+    await plain.admin();
+    const answer = await fetch(`${baseOf(plain)}/api/registry`, { method: 'POST' });
+
+    expect(answer.status).toBe(404);
+    expect(await zoneless.exited).toBe(1);
+    expect(zoneless.output).toMatch(/TMINUS_XXL_ACCESS_TOKEN: needs TMINUS_TIME_ZONE/);
+  });
+});
