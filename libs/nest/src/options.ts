@@ -1,4 +1,3 @@
-import type { FactoryProvider, ModuleMetadata } from '@nestjs/common';
 import type { ClientOptions } from '#client';
 
 export const OPTIONS = Symbol('TminusOptions');
@@ -17,7 +16,9 @@ export interface TminusOptions extends Partial<ClientOptions> {
   worker?: boolean | undefined;
 }
 
-export interface TminusAsyncOptions
-  extends
-    Pick<ModuleMetadata, 'imports'>,
-    Pick<FactoryProvider<TminusOptions>, 'useFactory' | 'inject'> {}
+/** Typed without Nest's own types, which differ between the app's version of Nest and ours. */
+export interface TminusAsyncOptions {
+  imports?: object[];
+  inject?: (object | string | symbol)[];
+  useFactory: (...injected: never[]) => TminusOptions | Promise<TminusOptions>;
+}

@@ -1,4 +1,4 @@
-import { type DynamicModule, Module } from '@nestjs/common';
+import { type DynamicModule, type FactoryProvider, Module } from '@nestjs/common';
 import { addressIn, TminusClient } from '#client';
 import { AppWorker } from './app-worker';
 import { appModulesProvider } from './host';
@@ -20,9 +20,9 @@ export class TminusModule {
     return {
       module: TminusModule,
       global: true,
-      imports: imports ?? [],
+      imports: imports as DynamicModule['imports'],
       providers: [
-        { provide: OPTIONS, useFactory, inject },
+        { provide: OPTIONS, useFactory, inject } as FactoryProvider,
         { provide: TminusClient, useFactory: createClient, inject: [OPTIONS] },
         appModulesProvider(),
         AppWorker,
