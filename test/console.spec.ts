@@ -1,18 +1,12 @@
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { eventually, useSmtpReceiver, useTminus } from './support';
 import { useChromium } from './support/chromium';
+import { button, choose, field, link, rowOf, section, submitDialog } from './support/controls';
 
 const PASSWORD = 'a password for tests';
 const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
 const smtp = useSmtpReceiver();
 const openPage = useChromium(() => cluster.api.url);
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
-const link = (page: Page, name: string) => page.getByRole('link', { name, exact: true });
-const field = (page: Page, name: string) =>
-  page.getByLabel(new RegExp(`^${name}( \\*)?$`)).and(page.locator('input, textarea, select'));
-const section = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
-const rowOf = (page: Page, text: string) => page.getByRole('row').filter({ hasText: text });
 
 async function logIn(page: Page, name: string, password = PASSWORD) {
   await page.locator('[autocomplete=username]').fill(name);
@@ -30,16 +24,6 @@ async function visit(
   await logIn(page, as);
   await page.getByRole('banner').waitFor();
   return page;
-}
-
-async function choose(page: Page, menu: string, item: string) {
-  await button(page, menu).click();
-  await page.getByRole('menuitem', { name: item }).click();
-}
-
-async function submitDialog(page: Page, name: string) {
-  await page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
-  await page.getByRole('dialog').waitFor({ state: 'detached' });
 }
 
 async function failedJob(fields: object) {
@@ -232,6 +216,58 @@ it('keeps a search in the URL, and stops all its matches after showing their cou
   await button(page, 'Clear filters').click();
   await eventually(async () => (await page.getByRole('searchbox').inputValue()) === '');
   expect((await cluster.api.get('/job-matches?state=stopped')).count).toBe(250);
+});
+
+it('runs, stops, starts and removes a job, whose runs and changes outlive it', async () => {
+  const job = await cluster.api.post('/jobs', { handler: 'work', schedule: { every: '1d' } });
+  const page = await visit(`/jobs/${job.id}`);
+  await button(page, 'Run now').click();
+  await section(page, 'Runs').getByText('Succeeded').waitFor();
+  for (const action of ['Stop', 'Start']) await button(page, action).click();
+  await button(page, 'Stop').waitFor();
+  await button(page, 'Remove').click();
+  await submitDialog(page, 'Remove');
+  await page.waitForURL('/jobs');
+
+  await page.goBack();
+  await page.getByText('There is no such job').waitFor();
+  await section(page, 'Runs').getByText('Succeeded').waitFor();
+  await section(page, 'Changes').getByText('Removed').waitFor();
+  expect(await section(page, 'Changes').innerText()).toMatch(/Removed.*Started.*Stopped.*Ran now/s);
+});
+
+it('adds a group and its operator, who changes their password and creates an event there', async () => {
+  const page = await visit('/settings/groups');
+  await button(page, 'New group').click();
+  await field(page, 'Name').fill('sales');
+  await submitDialog(page, 'Save');
+  await page.getByRole('tab', { name: 'Users' }).click();
+  await button(page, 'New user').click();
+  await field(page, 'User name').fill('seller');
+  await field(page, 'Password').fill('the first password');
+  await field(page, 'Role').selectOption('operator');
+  await field(page, 'All groups').uncheck();
+  await field(page, 'Groups').fill('sal');
+  await page.getByRole('option', { name: 'sales' }).click();
+  await field(page, 'User name').click();
+  await submitDialog(page, 'Save');
+  await choose(page, 'admin (Admin)', 'Log out');
+  await page.getByRole('heading', { name: 'Log in' }).waitFor();
+
+  await logIn(page, 'seller', 'the first password');
+  await choose(page, 'seller (Operator)', 'Change password');
+  await field(page, 'Current password').fill('the first password');
+  await field(page, 'New password').fill('the second password');
+  await submitDialog(page, 'Save');
+  await link(page, 'Events').click();
+  await page.getByText('No events yet').waitFor();
+  await button(page, 'New event').click();
+  await field(page, 'Key').fill('demo');
+  await field(page, 'Start time').fill('2097-05-06 10:00');
+  await submitDialog(page, 'Create');
+  expect(await cluster.api.get('/events/demo?group=sales')).toMatchObject({
+    reminders: [{ dueAt: '2097-05-06T01:45:00.000Z' }],
+  });
 });
 
 it('submits an article, overrules its review and takes it down', async () => {

@@ -11,7 +11,7 @@ import { ActionMenu } from '../ui/actions';
 import type { Column } from '../ui/data-table';
 import { DialogButton } from '../ui/dialog-button';
 import { Empty } from '../ui/empty';
-import { ChoiceFilter, NoMatches } from '../ui/filter-bar';
+import { ChoiceFilter } from '../ui/filter-bar';
 import { keyedPath } from '../ui/keyed-path';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
@@ -95,13 +95,8 @@ export function ArticlesPage(): ReactNode {
           pages={pages}
           columns={columns}
           keyOf={(article) => keyedPath('articles', article)}
-          empty={
-            filters.isFiltered ? (
-              <NoMatches onClear={filters.clear} />
-            ) : (
-              <Empty title={t.none} hint={t.noneHint} />
-            )
-          }
+          filters={filters}
+          empty={<Empty title={t.none} hint={t.noneHint} />}
         />
       </Paper>
     </Page>

@@ -10,7 +10,7 @@ import { When } from '../time/time';
 import type { Column } from '../ui/data-table';
 import { DialogButton } from '../ui/dialog-button';
 import { Empty } from '../ui/empty';
-import { FilterBar, NoMatches, TimeFilter } from '../ui/filter-bar';
+import { FilterBar, TimeFilter } from '../ui/filter-bar';
 import { keyedPath } from '../ui/keyed-path';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
@@ -69,13 +69,8 @@ export function EventsPage(): ReactNode {
           pages={pages}
           columns={columns}
           keyOf={(event) => keyedPath('events', event)}
-          empty={
-            filters.isFiltered ? (
-              <NoMatches onClear={filters.clear} />
-            ) : (
-              <Empty title={t.none} hint={t.noneHint} />
-            )
-          }
+          filters={filters}
+          empty={<Empty title={t.none} hint={t.noneHint} />}
         />
       </Paper>
     </Page>

@@ -7,7 +7,7 @@ import { GroupFilter } from '../settings/groups/group-inputs';
 import { When } from '../time/time';
 import { ActionMenu } from '../ui/actions';
 import type { Column } from '../ui/data-table';
-import { ChoiceFilter, FilterBar, NoMatches, TextFilter, TimeFilter } from '../ui/filter-bar';
+import { ChoiceFilter, FilterBar, TextFilter, TimeFilter } from '../ui/filter-bar';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/paged-table';
@@ -52,7 +52,12 @@ function useColumns(): Column<Job>[] {
     {
       title: t.nextRun,
       tight: true,
-      cell: (job) => <When value={job.nextRunAt} zone={job.timeZone} />,
+      cell: ({ state, runId, nextRunAt, timeZone }) =>
+        state === 'finished' && runId ? (
+          <TextLink to={`/runs/${runId}`}>{t.seeOutcome}</TextLink>
+        ) : (
+          <When value={nextRunAt} zone={timeZone} />
+        ),
     },
     {
       title: words.actions,
@@ -72,10 +77,8 @@ export function JobsPage(): ReactNode {
   const { search } = filters.values;
   const isUnused = useHasNoJobs() && !filters.isFiltered;
 
-  const noMatches = filters.isFiltered && (
-    <NoMatches onClear={filters.clear}>
-      {search && <TextLink to={`/runs?key=${encodeURIComponent(search)}`}>{t.searchRuns}</TextLink>}
-    </NoMatches>
+  const elsewhere = search && (
+    <TextLink to={`/runs?key=${encodeURIComponent(search)}`}>{t.searchRuns}</TextLink>
   );
   const actions = (
     <>
@@ -106,7 +109,13 @@ export function JobsPage(): ReactNode {
         <TimeFilter filters={filters} name="to" label={words.dueBefore} />
       </FilterBar>
       <Paper>
-        <PagedTable pages={pages} columns={useColumns()} keyOf={({ id }) => id} empty={noMatches} />
+        <PagedTable
+          pages={pages}
+          columns={useColumns()}
+          keyOf={({ id }) => id}
+          filters={filters}
+          elsewhere={elsewhere}
+        />
         {isUnused && <FirstJob />}
       </Paper>
     </Page>

@@ -13,6 +13,8 @@ const CHINESE_REASONS = new Map([
   ['It was not claimed within 60 s of its time', '到期 60 秒内没有被领取'],
   ['An earlier run of its job was still running', '该任务的上一次运行尚未结束'],
   ['The next occurrence replaced it', '已被下一次触发取代'],
+  ['Its handler no longer declares a schedule', '处理器已不再声明调度'],
+  ['The article was deleted', '文章已删除'],
   ['The event was cancelled', '事件已取消'],
   ['The reminder was dropped', '提醒已被移除'],
   ['The event had already begun when this reminder was set', '设置提醒时事件已经开始'],
@@ -25,7 +27,7 @@ const CHINESE_REASONS = new Map([
 export function useReason(): (reason: string) => string {
   if (usePreferences().language === 'en') return (reason) => reason;
   return (reason) =>
-    CHINESE_REASONS.get(reason) ?? reason.replace(/^Cancelled by (.*)/, '由 $1 取消');
+    CHINESE_REASONS.get(reason) ?? reason.replace(/^(?:Cancelled|Killed) by (.*)/, '由 $1 取消');
 }
 
 const useWaitingTexts = translations<Record<Waiting['code'], (handler: string) => string>>({

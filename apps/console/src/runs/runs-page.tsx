@@ -4,7 +4,7 @@ import { api } from '../api/client';
 import { usePages } from '../api/use-pages';
 import { GroupFilter } from '../settings/groups/group-inputs';
 import { Empty } from '../ui/empty';
-import { ChoiceFilter, FilterBar, NoMatches, TextFilter, TimeFilter } from '../ui/filter-bar';
+import { ChoiceFilter, FilterBar, TextFilter, TimeFilter } from '../ui/filter-bar';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/paged-table';
 import { useStateNames } from '../ui/state-badge';
@@ -54,13 +54,8 @@ export function RunsPage(): ReactNode {
           pages={pages}
           columns={[job, state, handler, due, timing, actions]}
           keyOf={({ id }) => id}
-          empty={
-            filters.isFiltered ? (
-              <NoMatches onClear={filters.clear} />
-            ) : (
-              <Empty title={t.none} hint={t.noneHint} />
-            )
-          }
+          filters={filters}
+          empty={<Empty title={t.none} hint={t.noneHint} />}
         />
       </Paper>
     </Page>

@@ -4,7 +4,6 @@ import { ListFilter, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { TimeInput } from '../time/time-input';
 import { choicesOf } from './choices';
-import { Empty } from './empty';
 import classes from './filter-bar.module.css';
 import type { Filters } from './use-filters';
 import { useWords } from './words';
@@ -113,23 +112,5 @@ export function FilterBar<Name extends string>(
         {children}
       </div>
     </div>
-  );
-}
-
-export function NoMatches({
-  onClear,
-  children,
-}: {
-  onClear: () => void;
-  children?: ReactNode;
-}): ReactNode {
-  const words = useWords();
-  return (
-    <Empty title={words.nothingMatches}>
-      {children}
-      <Button variant="default" onClick={onClear}>
-        {words.clearFilters}
-      </Button>
-    </Empty>
   );
 }

@@ -6,7 +6,7 @@ import { usePages } from '../../api/use-pages';
 import { When } from '../../time/time';
 import type { Column } from '../../ui/data-table';
 import { Empty } from '../../ui/empty';
-import { FilterBar, NoMatches, TextFilter, TimeFilter } from '../../ui/filter-bar';
+import { FilterBar, TextFilter, TimeFilter } from '../../ui/filter-bar';
 import { Named } from '../../ui/named';
 import { PagedTable } from '../../ui/paged-table';
 import { pathOfTarget } from '../../ui/keyed-path';
@@ -49,9 +49,8 @@ export function AuditTab(): ReactNode {
           pages={pages}
           columns={columns}
           keyOf={({ id }) => id}
-          empty={
-            filters.isFiltered ? <NoMatches onClear={filters.clear} /> : <Empty title={t.none} />
-          }
+          filters={filters}
+          empty={<Empty title={t.none} />}
         />
       </Paper>
     </Stack>
