@@ -258,6 +258,19 @@ describe('consumers, with no sweep', () => {
     await eventually(async () => (await tminus.jobs.get(job)).waiting === null);
   });
 
+  it('gives out a run that keeps losing its lease alone', async () => {
+    const job = { handler: 'poison' };
+    await cluster.api.post('/jobs/bulk', { jobs: [job, job, job, job] });
+    await cluster.sql(
+      "UPDATE tminus.runs SET lost_leases = 2 WHERE id IN (SELECT id FROM tminus.runs WHERE handler = 'poison' LIMIT 2)",
+    );
+
+    const sizes = [];
+    while (sizes.length < 3) sizes.push((await poll('poison', { max: 10 })).length);
+
+    expect(sizes).toEqual([1, 1, 2]);
+  });
+
   it('takes the place of a built-in handler', async () => {
     await poll('msgJobHandler', { wait: '0s' });
     const job = { handler: 'msgJobHandler', payload: { ours: true }, schedule: { delay: '2s' } };

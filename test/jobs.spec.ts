@@ -299,6 +299,7 @@ describe('stop, start, remove and trigger', () => {
     });
     expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ state: 'finished' });
     expect(cluster.recorded(job)).toEqual([]);
+    expect(await cluster.api.delete(`/jobs/${job.id}`)).toMatchObject({ outcome: 'cancelled' });
   });
 });
 

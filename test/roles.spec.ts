@@ -26,7 +26,7 @@ describe('every route', () => {
     [/ \/session/, KNOWN],
     [/ \/(users|api-keys)/, ADMINS],
     [/ \/(webhook-secret|xxl-import)/, ['admin']],
-    [/^(?!GET)\w+ \/(channels|groups|limits|sensitive-words)/, ['admin']],
+    [/^(?!GET)\w+ \/(channels|groups|limits|overrides|sensitive-words)/, ['admin']],
     [/^POST \/runs\/(claim|:id\/(heartbeat|complete|fail))$/, [...ADMINS, 'worker']],
     [/^GET |^POST \/schedules\/preview$/, [...ADMINS, 'operator', 'viewer']],
     [/./, [...ADMINS, 'operator']],

@@ -170,12 +170,15 @@ describe('handler files', () => {
     expect(await worker.stop()).toBe(0);
   });
 
-  it("lets a user's handler take the place of a built-in one on every worker", async () => {
+  it("lets a user's handler take the place of a built-in one, even while it is away", async () => {
     const builtIn = await create({ handler: 'msgJobHandler', payload: { text: 'Hello' } });
     await cluster.api.runIn('succeeded', builtIn.runId);
     expect((await cluster.api.logOf(builtIn.runId)).join()).toContain('Hello');
 
-    await cluster.worker({}, handlerFile('own.cjs', "exports.msgJobHandler = () => 'own';"));
+    const own = await cluster.worker(
+      {},
+      handlerFile('own.cjs', "exports.msgJobHandler = () => 'own';"),
+    );
     const at = Date.now() + 2000;
     const { items } = await cluster.api.post('/jobs/bulk', {
       jobs: Array.from({ length: 10 }, (_, index) => ({
@@ -186,6 +189,31 @@ describe('handler files', () => {
 
     for (const { runId } of items)
       expect((await cluster.api.runIn('succeeded', runId)).result).toBe('own');
+
+    expect((await cluster.api.send('DELETE', '/overrides/msgJobHandler')).status).toBe(409);
+    await own.stop();
+    const meanwhile = await create({ handler: 'msgJobHandler' });
+    await cluster.api.runIn('succeeded', (await create({ schedule: { delay: '1s' } })).runId);
+    expect(await cluster.api.get(`/runs/${meanwhile.runId}`)).toMatchObject({
+      state: 'pending',
+      waiting: { detail: expect.stringContaining('DELETE /overrides/msgJobHandler') },
+    });
+
+    await cluster.api.delete('/overrides/msgJobHandler');
+    await cluster.api.runIn('succeeded', meanwhile.runId);
+  });
+
+  it('forgets the handlers of `tminus up` when it is started again without them', async () => {
+    const first = await cluster.up(
+      {},
+      handlerFile('mine.cjs', "exports.msgJobHandler = () => 'mine';"),
+    );
+    await first.stop('SIGKILL');
+    await cluster.up();
+
+    const job = await create({ handler: 'msgJobHandler' });
+
+    expect((await cluster.api.runIn('succeeded', job.runId)).result).not.toBe('mine');
   });
 
   it.each([

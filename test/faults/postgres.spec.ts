@@ -81,6 +81,25 @@ it('writes a result after an outage longer than the lease, and does not run it a
   expect(cluster.recorded(job)).toHaveLength(1);
 });
 
+it("stores other jobs while an application's transaction holds one key", async () => {
+  const held = await create({ key: 'held', schedule: { delay: '1h' } });
+  const application = new Client(postgres.url);
+  await application.connect();
+  await application.query('BEGIN');
+  await application.query('DELETE FROM tminus.jobs WHERE id = $1', [held.id]);
+  const waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'transactionid'";
+  const contenders = [];
+  for (const count of [1, 2]) {
+    contenders.push(create({ key: 'held', schedule: { delay: '1h' } }));
+    await eventually(async () => (await cluster.sql(waiting)).length === count);
+  }
+
+  expect(await create({})).toMatchObject({ result: 'created' });
+
+  await application.end();
+  expect(await Promise.all(contenders)).toMatchObject([{ id: held.id }, { id: held.id }]);
+});
+
 it("writes other results while an application's transaction holds one job", async () => {
   const held = await create({ payload: { sleepMs: 1000 }, schedule: { delay: '1s' } });
   const application = new Client(postgres.url);

@@ -27,6 +27,7 @@ import { JobController } from './controllers/job.controller';
 import { JobMatchesController } from './controllers/job-matches.controller';
 import { JobsController } from './controllers/jobs.controller';
 import { MetricsController } from './controllers/metrics.controller';
+import { OverridesController } from './controllers/overrides.controller';
 import { OverviewController } from './controllers/overview.controller';
 import { RunsController } from './controllers/runs.controller';
 import { SchedulesController } from './controllers/schedules.controller';
@@ -67,6 +68,7 @@ import { Housekeeping } from './housekeeping';
     ArticlesController,
     SensitiveWordsController,
     HandlerLimitsController,
+    OverridesController,
     GroupsController,
     ExecutorsController,
     OverviewController,

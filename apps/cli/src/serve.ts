@@ -21,6 +21,8 @@ export async function serve(role: Role, handlerFile: string | undefined): Promis
   // The listeners stay, since npm passes on a Ctrl-C that the terminal has sent here as well.
   const stopRequested = new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
+    // The terminal was closed. Away from one, as under nohup, the signal keeps its usual meaning.
+    if (process.stdout.isTTY) process.on('SIGHUP', resolve);
   });
 
   await withDatabase({ mayCreate: role === 'up' }, async (settings) => {
@@ -46,6 +48,6 @@ async function start(
     return NestFactory.createApplicationContext(worker, { abortOnError: false });
   }
   const { AdminModule, startAdmin } = await import('../../admin/src/index.js');
-  const modules = role === 'up' ? [AdminModule, WorkerModule.with(handlers)] : [AdminModule];
+  const modules = role === 'up' ? [AdminModule, WorkerModule.with(handlers, role)] : [AdminModule];
   return startAdmin(root(...modules), settings);
 }

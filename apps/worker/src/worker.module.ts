@@ -17,7 +17,7 @@ import { EventPurgeModule } from '#reminders';
   ],
 })
 export class WorkerModule {
-  static with(usersHandlers: Handler[]): DynamicModule {
-    return { module: WorkerModule, imports: [HandlersModule.register(usersHandlers)] };
+  static with(usersHandlers: Handler[], seat?: string): DynamicModule {
+    return { module: WorkerModule, imports: [HandlersModule.register(usersHandlers, seat)] };
   }
 }

@@ -8,6 +8,7 @@ import { JobMatchesResource } from './resources/job-matches';
 import { JobsResource } from './resources/jobs';
 import { LimitsResource } from './resources/limits';
 import { OverviewResource } from './resources/overview';
+import { OverridesResource } from './resources/overrides';
 import { RunsResource } from './resources/runs';
 import { SchedulesResource } from './resources/schedules';
 import { WebhookSecretResource } from './resources/webhook-secret';
@@ -27,6 +28,7 @@ export class TminusClient {
   readonly jobs: JobsResource;
   readonly limits: LimitsResource;
   readonly overview: OverviewResource;
+  readonly overrides: OverridesResource;
   readonly runs: RunsResource;
   readonly schedules: SchedulesResource;
   readonly session: SessionResource;
@@ -49,6 +51,7 @@ export class TminusClient {
     this.jobs = new JobsResource(transport);
     this.limits = new LimitsResource(transport);
     this.overview = new OverviewResource(transport);
+    this.overrides = new OverridesResource(transport);
     this.runs = new RunsResource(transport);
     this.schedules = new SchedulesResource(transport);
     this.session = new SessionResource(transport);

@@ -79,6 +79,13 @@ export class Claims {
 
   /** A claim takes from one lane, so the most urgent runs are first shared out among the lanes. */
   private async claimMostUrgent({ name, handlers, max, scope }: Consumer): Promise<ClaimedRun[]> {
+    // A run that keeps losing its lease may be what crashes the consumer, so it is given out alone.
+    for (const lane of await this.leases.lanesWithSuspects(handlers)) {
+      const claim = { lane, limit: 1, worker: name, groupIds: scope, suspects: true };
+      const alone = await this.leases.claim(claim);
+      if (alone.length > 0) return alone;
+    }
+
     const runs: ClaimedRun[] = [];
     const lanes = new Set(handlers);
     while (runs.length < max && lanes.size > 0) {
@@ -89,7 +96,13 @@ export class Claims {
           : await shareDueRuns(this.database.firing, [...lanes], room, scope);
       if (shares.length === 0) break;
       for (const { lane, count } of shares) {
-        const won = await this.leases.claim({ lane, limit: count, worker: name, groupIds: scope });
+        const won = await this.leases.claim({
+          lane,
+          limit: count,
+          worker: name,
+          groupIds: scope,
+          suspects: false,
+        });
         runs.push(...won);
         if (won.length < count) lanes.delete(lane);
       }

@@ -1,9 +1,15 @@
-import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import {
+  Injectable,
+  type OnApplicationShutdown,
+  type OnModuleInit,
+  ServiceUnavailableException,
+} from '@nestjs/common';
 import { Routine } from '#runtime';
 import { Database } from './database';
 
 const SAMPLES = 3;
 const SYNC_INTERVAL_MS = 10_000;
+const LONGEST_JUMP_MS = 2000;
 
 /**
  * The database's time, which is the only time that counts, without a query for each reading. It
@@ -12,6 +18,7 @@ const SYNC_INTERVAL_MS = 10_000;
 @Injectable()
 export class DatabaseClock implements OnModuleInit, OnApplicationShutdown {
   private offset: number | undefined;
+  private hostOffset = 0;
   private readonly routine = new Routine(DatabaseClock.name, () => this.sync());
 
   constructor(private readonly database: Database) {}
@@ -19,6 +26,16 @@ export class DatabaseClock implements OnModuleInit, OnApplicationShutdown {
   /** Epoch milliseconds. */
   now(): number {
     return Math.floor(this.preciseNow());
+  }
+
+  /**
+   * Like `now`, for a time that will be stored. The monotonic clock stands still while a machine is
+   * suspended, and a delay counted from it would be due early; the host's date gives that away.
+   */
+  checkedNow(): number {
+    if (Date.now() - performance.now() - this.hostOffset < LONGEST_JUMP_MS) return this.now();
+    void this.routine.tick();
+    throw new ServiceUnavailableException("The host's clock has jumped; try again shortly");
   }
 
   msUntil(instant: number): number {
@@ -52,6 +69,7 @@ export class DatabaseClock implements OnModuleInit, OnApplicationShutdown {
       lower = Math.max(lower, now - performance.now());
       upper = Math.min(upper, now - asked);
     }
+    this.hostOffset = Date.now() - performance.now();
     // Slow samples give loose bounds, so an earlier estimate that lies between them is the better one.
     if (this.offset === undefined || this.offset < lower || this.offset > upper)
       this.offset = lower;

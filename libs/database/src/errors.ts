@@ -1,7 +1,8 @@
 import { describeError } from '#runtime';
 
 /** Socket errors, SQLSTATE classes 08 and 53, shutdowns, and Prisma's codes for the same. */
-const OUTAGE_CODE = /^(E[A-Z_]+|08...|53...|57P0.|57014|25006|25P03|P10..|P2024|P2028|P2037)$/;
+const OUTAGE_CODE =
+  /^(E[A-Z_]+|08...|53...|57P0.|57014|55P03|25006|25P03|P10..|P2024|P2028|P2037)$/;
 const OUTAGE_MESSAGE =
   /connection terminated|timeout exceeded when trying|query read timeout|not queryable|reach database server|closed the connection|socket ?timeout/i;
 const DEADLOCK_CODE = /^(40P01|P2034)$/;
@@ -23,6 +24,10 @@ function hasCode(error: unknown, pattern: RegExp): boolean {
 /** Whether the database could not be reached or could not serve, so that trying later may work. */
 export function isDatabaseOutage(error: unknown): boolean {
   return hasCode(error, OUTAGE_CODE) || OUTAGE_MESSAGE.test(describeError(error));
+}
+
+export function isLockTimeout(error: unknown): boolean {
+  return hasCode(error, /^55P03$/);
 }
 
 export function isDeadlock(error: unknown): boolean {

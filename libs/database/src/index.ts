@@ -1,7 +1,7 @@
 export { Database } from './database';
 export { DatabaseClock } from './database-clock';
 export { DatabaseModule } from './database.module';
-export { isDatabaseOutage } from './errors';
+export { isDatabaseOutage, isDeadlock, isLockTimeout } from './errors';
 export * from './generated/client';
 export { allOf, newestMatches } from './newest-matches';
 export { Notifications } from './notifications';

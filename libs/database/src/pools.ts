@@ -39,6 +39,9 @@ const INDEX_PLANS = `
   SET enable_seqscan = off; SET enable_bitmapscan = off;
   SET enable_hashjoin = off; SET enable_mergejoin = off;`;
 
+/** One statement here serves many runs or requests, so it must not wait long for the sake of one. */
+const IMPATIENCE = "SET lock_timeout = '2s';";
+
 function createPool(config: ConnectionConfig, max: number, setUp: string): Pool {
   const pool = new Pool({
     ...config,
@@ -61,7 +64,7 @@ export class FiringPool implements Sql {
   private readonly statementNames = new Map<string, string>();
 
   constructor(config: ConnectionConfig) {
-    this.pool = createPool(config, 6, SESSION + INDEX_PLANS);
+    this.pool = createPool(config, 6, SESSION + INDEX_PLANS + IMPATIENCE);
   }
 
   async query<Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> {

@@ -61,7 +61,7 @@ export class Runner implements OnApplicationBootstrap, OnModuleDestroy {
       wake: (name, passOn) => this.lanes.get(name)?.lane.wake(passOn),
     });
     this.renewal.every(this.settings.leaseMs / 3);
-    this.review.every(this.settings.leaseMs / 6);
+    this.review.every(this.probation.shortTermMs);
     if (this.settings.sweepIntervalMs > 0) this.sweep.every(this.settings.sweepIntervalMs);
     void this.sweep.tick();
     this.logger.log(`Worker ${this.presence.name} serves ${[...this.lanes.keys()].join(', ')}`);

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { isoTime } from '#api';
 import { laneOf } from '#groups';
 import { parseExact } from '#json';
-import { noWorker, PayloadRules, WorkerDirectory } from '#runs';
+import { noWorker, PayloadRules, type ServedLanes, WorkerDirectory } from '#runs';
 import type { JobRecord } from './job-record';
 import type { JobView, WrittenJobView } from './job-view.dto';
 import type { Written } from './job-writer';
@@ -28,7 +28,7 @@ export class JobViews {
     );
   }
 
-  private view(job: JobRecord, servedLanes: ReadonlySet<string> | undefined): JobView {
+  private view(job: JobRecord, servedLanes: ServedLanes | undefined): JobView {
     const isActive = job.state === 'active';
     return {
       id: job.id,

@@ -23,7 +23,7 @@ export class Jobs {
   ) {}
 
   scheduleContext(): ScheduleContext {
-    return { now: this.clock.now(), defaultZone: this.settings.timeZone };
+    return { now: this.clock.checkedNow(), defaultZone: this.settings.timeZone };
   }
 
   /** Refuses a payload that a built-in handler could do nothing with. */
@@ -32,7 +32,7 @@ export class Jobs {
     try {
       await this.rules.check(handler, payload);
     } catch (error) {
-      if (!(await this.workers.hasOwnHandler(handler))) throw underField('payload', error);
+      if (!(await this.workers.usersHandlers()).has(handler)) throw underField('payload', error);
     }
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
+import { Database, isDeadlock, isLockTimeout } from '#database';
 import { Timers } from '#timers';
 import type { JobRecord } from './job-record';
 import { insertJobs } from './sql/insert-jobs';
@@ -29,7 +29,10 @@ export class SharedInserts {
     private readonly timers: Timers,
   ) {}
 
-  /** Resolves after the commit, with undefined if the job's key is taken. Joins no transaction. */
+  /**
+   * Resolves after the commit, and joins no transaction. Gives undefined, with nothing stored, if the
+   * job needs a transaction of its own: its key is taken, or some key in its batch is contended.
+   */
   insert(job: NewJob): Promise<JobRecord | undefined> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ job, resolve, reject });
@@ -48,10 +51,18 @@ export class SharedInserts {
         this.timers.arm(inserted.wakeUps);
         for (const [index, { resolve }] of batch.entries()) resolve(inserted.jobs.get(index));
       } catch (error) {
-        // In an outage, those that are waiting would only wait to fail in their turn.
-        for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
+        this.giveUp(batch, error);
       }
     }
     this.statements--;
+  }
+
+  private giveUp(batch: Waiter[], error: unknown): void {
+    if (isLockTimeout(error) || isDeadlock(error)) {
+      for (const { resolve } of batch) resolve(undefined);
+    } else {
+      // In an outage, those that are waiting would only wait to fail in their turn.
+      for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
+    }
   }
 }

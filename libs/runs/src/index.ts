@@ -2,6 +2,7 @@ export { HandlerLimits } from './handler-limits';
 export { HandlerLimitsInput, HandlerLimitsView } from './handler-limits.dto';
 export { LeaseReaper } from './lease-reaper';
 export { type Claim, Leases } from './leases';
+export { OverrideView } from './override.dto';
 export { type PayloadRule, PayloadRules } from './payload-rules';
 export {
   DEFAULT_TIMEOUT,
@@ -24,4 +25,9 @@ export { endPendingRuns } from './sql/end-pending-runs';
 export type { AttemptEnd, EndedAttempt } from './sql/finish-attempts';
 export { CANCEL_TOPIC, requestCancel } from './sql/request-cancel';
 export { noWorker } from './waiting';
-export { type Presence, WorkerDirectory, WORKERS_TOPIC } from './worker-directory';
+export {
+  type Presence,
+  type ServedLanes,
+  WorkerDirectory,
+  WORKERS_TOPIC,
+} from './worker-directory';

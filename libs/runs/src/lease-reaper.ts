@@ -29,6 +29,8 @@ interface ExpiredLease {
 export class LeaseReaper {
   private lastContact = -Infinity;
   private inContactSince = 0;
+  /** When runs were last found locked. A lock stops renewals too, so they get the same grace. */
+  private readonly blocked = new Map<string, number>();
 
   constructor(
     private readonly database: Database,
@@ -47,7 +49,12 @@ export class LeaseReaper {
     this.lastContact = now;
 
     if (expired.length === 0 || now - this.inContactSince < this.settings.leaseMs) return;
-    await this.leases.tryFinish(expired.map(lose));
+    for (const [id, since] of this.blocked) {
+      if (now - since > this.settings.leaseMs) this.blocked.delete(id);
+    }
+    const lost = expired.filter(({ id }) => !this.blocked.has(id));
+    for (const { id } of (await this.leases.tryFinish(lost.map(lose))).blocked)
+      this.blocked.set(id, now);
   }
 
   private async findExpired(): Promise<ExpiredLease[]> {

@@ -1,18 +1,21 @@
 import type { Run } from '#database';
 import type { Waiting } from './run.dto';
+import type { ServedLanes } from './worker-directory';
 
 export interface Circumstances {
   now: number;
-  servedLanes: ReadonlySet<string>;
+  servedLanes: ServedLanes;
   /** The jobs that have a run that is running. */
   busyJobs: ReadonlySet<bigint>;
   limitedLanes: ReadonlySet<string>;
 }
 
-export function noWorker(lane: string, servedLanes: ReadonlySet<string>): Waiting | null {
+export function noWorker(lane: string, servedLanes: ServedLanes): Waiting | null {
   if (servedLanes.has(lane)) return null;
-  const detail = lane.startsWith('@')
-    ? 'No executor of its group is alive'
+  if (lane.startsWith('@'))
+    return { code: 'noWorker', detail: 'No executor of its group is alive' };
+  const detail = servedLanes.reserved.has(lane)
+    ? `The workers that have your own "${lane}" are away; to use the built-in one, DELETE /overrides/${lane}`
     : `No live worker serves the handler "${lane}"`;
   return { code: 'noWorker', detail };
 }

@@ -1,8 +1,18 @@
-import { Injectable } from '@nestjs/common';
+import { ConflictException, Injectable } from '@nestjs/common';
 import { Database, DatabaseClock, Notifications, type Worker } from '#database';
 
 export const WORKERS_TOPIC = 'workers';
 const CACHE_MS = 1000;
+/** A deploy or an outage of a user's workers must not hand their runs to a built-in handler. */
+const REMEMBERED_MS = 86_400_000;
+
+const USERS_HANDLERS = `
+  SELECT DISTINCT unnest(own_handlers) AS name FROM tminus.workers
+  WHERE alive_until > tminus.from_ms($1::float8)`;
+
+const RELEASE = `
+  UPDATE tminus.workers SET own_handlers = array_remove(own_handlers, $1)
+  WHERE $1 = ANY (own_handlers)`;
 
 export interface Presence {
   name: string;
@@ -12,10 +22,15 @@ export interface Presence {
   concurrency: number;
 }
 
+export interface ServedLanes extends ReadonlySet<string> {
+  /** Not served, because their built-in handlers give way to a user's whose workers are away. */
+  readonly reserved: ReadonlySet<string>;
+}
+
 /** Who is alive, and which lanes they serve. */
 @Injectable()
 export class WorkerDirectory {
-  private cache: { lanes: Promise<Set<string>>; until: number } | undefined;
+  private cache: { lanes: Promise<ServedLanes>; until: number } | undefined;
 
   constructor(
     private readonly database: Database,
@@ -38,7 +53,24 @@ export class WorkerDirectory {
   }
 
   async leave(name: string): Promise<void> {
-    await this.database.prisma.worker.deleteMany({ where: { name } });
+    const data = { aliveUntil: new Date(this.clock.now() - CACHE_MS) };
+    await this.database.prisma.worker.updateMany({ where: { name }, data });
+    await this.announceChange();
+  }
+
+  /** Any of them that is alive is back with its next heartbeat. */
+  async forget(namePrefix: string): Promise<void> {
+    await this.database.query('DELETE FROM tminus.workers WHERE starts_with(name, $1)', [
+      namePrefix,
+    ]);
+  }
+
+  /** Gives a name back to its built-in handler. */
+  async release(handler: string): Promise<void> {
+    const holder = (await this.alive()).find(({ ownHandlers }) => ownHandlers.includes(handler));
+    if (holder)
+      throw new ConflictException(`The live worker ${holder.name} has its own ${handler}`);
+    await this.database.query(RELEASE, [handler]);
     await this.announceChange();
   }
 
@@ -49,18 +81,28 @@ export class WorkerDirectory {
     });
   }
 
-  /** Whether a live worker has a user's handler of this name, in place of any built-in one. */
-  async hasOwnHandler(name: string): Promise<boolean> {
-    return (await this.alive()).some(({ ownHandlers }) => ownHandlers.includes(name));
+  /** The names of users' handlers on any worker of the last day. Built-in ones give way to them. */
+  async usersHandlers(): Promise<Set<string>> {
+    const rows = await this.database.query<{ name: string }>(USERS_HANDLERS, [
+      this.clock.now() - REMEMBERED_MS,
+    ]);
+    return new Set(rows.map(({ name }) => name));
   }
 
   /** As of a second ago at most. */
-  servedLanes(): Promise<ReadonlySet<string>> {
+  servedLanes(): Promise<ServedLanes> {
     if (!this.cache || this.cache.until < performance.now()) {
-      const lanes = this.alive().then((all) => new Set(all.flatMap(({ handlers }) => handlers)));
-      this.cache = { lanes, until: performance.now() + CACHE_MS };
+      this.cache = { lanes: this.findServedLanes(), until: performance.now() + CACHE_MS };
     }
     return this.cache.lanes;
+  }
+
+  private async findServedLanes(): Promise<ServedLanes> {
+    const [workers, usersHandlers] = await Promise.all([this.alive(), this.usersHandlers()]);
+    const offered = workers.flatMap(({ handlers }) => handlers);
+    const own = new Set(workers.flatMap(({ ownHandlers }) => ownHandlers));
+    const reserved = new Set(offered.filter((lane) => usersHandlers.has(lane) && !own.has(lane)));
+    return Object.assign(new Set(offered.filter((lane) => !reserved.has(lane))), { reserved });
   }
 
   private announceChange(): Promise<void> {

@@ -20,6 +20,8 @@ describe('readDuration', () => {
   it.each([
     ['15', 'no unit'],
     ['1M', 'minutes or months'],
+    ['1Y6M', 'minutes or months'],
+    ['1.5M', 'minutes or months'],
     ['-5m', 'negative'],
     ['PT-5M', 'negative'],
     ['1h30', 'not a duration'],

@@ -35,7 +35,8 @@ export function readDuration(input: string | number): Duration {
   if (/^[\d.]+$/.test(text)) {
     throw new ScheduleError(`"${text}" has no unit; write ${text}s, ${text}m or ${text}h`);
   }
-  if (/^\d+ ?M$/.test(text)) {
+  // Only hours or seconds beside it show that a capital M is minutes.
+  if (/^(?!P)(?!.*\d ?[hs])/i.test(text) && /\d ?M(?!\p{L})/u.test(text)) {
     throw new ScheduleError(`"${text}" may mean minutes or months; write "m" or "months"`);
   }
   const terms = /^p/i.test(text) ? isoTerms(text.toUpperCase()) : wordTerms(text.toLowerCase());

@@ -4,7 +4,7 @@ import { Allow, ApiPage, Idempotent, type Page } from '#api';
 import { HandlerLimits, HandlerLimitsInput, HandlerLimitsView } from '#runs';
 
 @Controller('api/v1/limits')
-@ApiTags('Limits')
+@ApiTags('Handlers')
 export class HandlerLimitsController {
   constructor(private readonly limits: HandlerLimits) {}
 

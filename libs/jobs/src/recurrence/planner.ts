@@ -11,6 +11,8 @@ import { type Plan, planOccurrences } from './plan-occurrences';
 import { recordMissed } from './record-missed';
 
 const BATCH_SIZE = 200;
+/** After a long outage one job can take this long, and the others must not stay locked meanwhile. */
+const BATCH_BUDGET_MS = 250;
 const MISFIRED = `It was not claimed within ${MISFIRE_AFTER_MS / 1000} s of its time`;
 const OVERLAPPED = 'An earlier run of its job was still running';
 
@@ -61,9 +63,11 @@ export class Planner {
     const jobs = await this.database.query<JobRecord>(LOCK_JOBS, [dueBy]);
     const openRuns = await this.database.query<OpenRun>(OPEN_RUNS, [jobs.map(({ id }) => id)]);
     const updates: JobUpdate[] = [];
+    const until = performance.now() + BATCH_BUDGET_MS;
     for (const job of jobs) {
       const runs = openRuns.filter(({ jobId }) => jobId === job.id);
       updates.push(await this.planJob(job, runs));
+      if (performance.now() > until) break;
     }
     this.timers.arm(await updateJobs(this.database, updates));
     return jobs.length > 0;

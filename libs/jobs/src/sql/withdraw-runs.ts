@@ -25,15 +25,26 @@ const WITHDRAW = `
     AND (withdrawal.runs = 'all' OR run.origin <> 'trigger')
   RETURNING run.job_id::text AS "jobId", run.state::text`;
 
+/** A one-shot also finishes when its run is missed or cancelled, and then nothing has run. */
+const NEVER_STARTED = `
+  SELECT id::text FROM tminus.runs WHERE id = ANY ($1::bigint[]) AND origin = 'once' AND attempt = 0`;
+
 /** Makes sure that the open runs of locked jobs get no further attempt. Gives outcomes by job id. */
 export async function withdrawRuns(
   sql: Sql,
   withdrawals: readonly Withdrawal[],
 ): Promise<Map<string, Outcome>> {
-  const outcomes = new Map<string, Outcome>(
-    withdrawals.map(({ job }) => [job.id, job.finishedAt === null ? 'cancelled' : 'alreadyRan']),
-  );
+  const outcomes = new Map<string, Outcome>();
   if (withdrawals.length === 0) return outcomes;
+
+  const spent = withdrawals.flatMap(({ job }) => (job.finishedAt === null ? [] : [job.runId]));
+  const unstarted =
+    spent.length === 0 ? [] : await sql.query<{ id: string }>(NEVER_STARTED, [spent]);
+  const neverRan = new Set<string | null>(unstarted.map(({ id }) => id));
+  for (const { job } of withdrawals) {
+    const hasRun = job.finishedAt !== null && !neverRan.has(job.runId);
+    outcomes.set(job.id, hasRun ? 'alreadyRan' : 'cancelled');
+  }
 
   const given = withdrawals.map(({ job, runs, reason }) => ({ id: job.id, runs, reason }));
   const rows = await sql.query<{ jobId: string; state: RunState }>(WITHDRAW, [

@@ -18,6 +18,7 @@ export interface ClaimedRun {
   dueAt: number;
   attempt: number;
   failures: number;
+  lostLeases: number;
   token: string;
   leaseExpiresAt: number;
 }
@@ -88,7 +89,8 @@ const CLAIM = `
     ))
     RETURNING id::text, job_id::text AS "jobId", group_id AS "groupId", key, handler, payload, event,
       policy, exclusive, priority, tminus.to_ms(due_at) AS "dueAt", attempt, failures,
-      lease_token AS token, tminus.to_ms(lease_expires_at) AS "leaseExpiresAt"
+      lost_leases AS "lostLeases", lease_token AS token,
+      tminus.to_ms(lease_expires_at) AS "leaseExpiresAt"
   ), counted AS (
     INSERT INTO tminus.handler_starts (handler, at, count)
     SELECT $1, clock_timestamp(), count(*) FROM claimed

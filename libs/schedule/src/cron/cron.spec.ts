@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { nextTimes, readSchedule, readZone, yearBoundCron } from '#schedule';
+import { nextTimes, readSchedule, readZone, ScheduleError, yearBoundCron } from '#schedule';
 
 const read = (cron: string, timeZone = 'UTC') => readSchedule({ cron, timeZone }, { now: 0 });
 
@@ -86,12 +86,44 @@ it.each([
   ['0 0 12 1 * 2', 'both restricted'],
   ['0 0 12 1 * 2 2028', 'both restricted'],
   ['61 * * * *', 'minute field'],
+  ['*/90 * * * *', 'minute field, a step'],
+  ['0 */36 * * *', 'hour field, a step'],
+  ['? 9 * * *', 'minute field'],
   ['H * * * *', 'minute field'],
   ['0 9 5L * *', 'day of month field'],
   ['* * * *', '5, 6 or 7 fields'],
   ['@reboot', 'not a cron'],
 ])('refuses %s', (cron, cause) => {
   expect(() => read(cron)).toThrow(cause);
+});
+
+it.each([
+  ['0 0 9 ? * MONDAY-FRIDAY', 'Monday through Friday'],
+  ['0 0 9 ? * TUES,THURS,', 'Tuesday and Thursday'],
+  ['0 0 9 ? * FRIDAY#2', 'second Friday'],
+  ['0 0 9 ? JUL FRIDAYL', 'last Friday of the month, only in July'],
+  ['0 0 9 1 APRIL,SEPT ?', 'April and September'],
+])('describes %s', (cron, words) => {
+  expect(read(cron).describe()).toContain(words);
+});
+
+it('can describe every cron that it can read', () => {
+  const item = fc.constantFrom(
+    ...'* ? , 0 1 05 7 L LW 3W L-2 L-2W 5L 2#3 1-5 5-1 */2 /3 2/2 1-5/2 MON SUNDAY WEDL APRIL JAN-MAR JULY 2030'.split(
+      ' ',
+    ),
+  );
+  const field = fc.array(item, { minLength: 1, maxLength: 2 }).map((items) => items.join());
+  const shape = fc.constantFrom('0 0 * * *', '0 0 0 * * *', '0 0 0 * * ? *', '0 0 0 ? * *');
+  const property = fc.property(shape, fc.nat(), field, (plain, position, text) => {
+    const fields = plain.split(' ');
+    try {
+      read(fields.with(position % fields.length, text).join(' ')).describe();
+    } catch (error) {
+      expect(error).toBeInstanceOf(ScheduleError);
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: 8000 });
 });
 
 describe('zones and clock changes', () => {

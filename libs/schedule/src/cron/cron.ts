@@ -56,8 +56,12 @@ export class Cron {
   }
 
   describe(language: Language = 'en'): string {
-    // cronstrue knows no step without a start, no L-nW, and no lone L (Saturday) as a weekday.
+    // cronstrue knows no long names, no empty list items, no step without a start, no L-nW, and no
+    // lone L (Saturday) as a weekday.
     const text = this.expression
+      .replace(/APRIL/g, 'APR')
+      .replace(/([A-Z]{3})[A-Z]*?(L?)\b/g, '$1$2')
+      .replace(/(?<=^|[ ,]),|,(?=$|[ ,])/g, '')
       .replace(/(?<=^|[ ,])\//g, '*/')
       .replace(/(L-\d+)W/, '$1')
       .replace(/^((?:\S+ ){5})L\b/, '$1SAT');

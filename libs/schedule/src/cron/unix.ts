@@ -32,6 +32,13 @@ export function readUnix(given: readonly string[]): CronPattern {
 function readAlone(field: (typeof FIELDS)[number], text: string): CronFieldCollection {
   if (/(?<![A-Z])H/.test(text)) throw fieldError(field, 'H (a random value) is not supported');
   if (field === DAY_OF_MONTH && /\dL/.test(text)) throw fieldError(field, 'L takes no number');
+  if (text.includes('?') && (text !== '?' || (field !== DAY_OF_MONTH && field !== DAY_OF_WEEK))) {
+    throw fieldError(field, '? may only stand alone, for one of the days');
+  }
+  const span = field.max - field.min + 1;
+  if ([...text.matchAll(/\/(\d+)/g)].some(([, step]) => Number(step) > span)) {
+    throw fieldError(field, `a step starts afresh after ${span}; for a longer period use "every"`);
+  }
   const expression = FIELDS.map((other) => (other === field ? text : '*')).join(' ');
   try {
     return CronExpressionParser.parse(expression, { tz: 'UTC' }).fields;

@@ -1,0 +1,18 @@
+import { Database, DatabaseClock } from '#database';
+import { eventually } from '../../../test/support/wait';
+
+it('gives no time to store after a suspend, until it has asked the database again', async () => {
+  const database = new Database(process.env.TEST_POSTGRES_URL, 'test');
+  const clock = new DatabaseClock(database);
+  await clock.onModuleInit();
+
+  // The monotonic clock misses an hour that the host's date and the database have seen.
+  const monotonic = performance.now.bind(performance);
+  jest.spyOn(performance, 'now').mockImplementation(() => monotonic() - 3_600_000);
+  expect(() => clock.checkedNow()).toThrow('jumped');
+
+  const now = await eventually(() => clock.checkedNow());
+  expect(Math.abs(now - Date.now())).toBeLessThan(60_000);
+  clock.onApplicationShutdown();
+  await database.onApplicationShutdown();
+});
