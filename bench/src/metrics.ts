@@ -7,7 +7,7 @@ export const METRICS = {
   bulk: 'Bulk create (jobs/s)',
   idle: 'Idle CPU of the Node processes (% of a core)',
   single: 'Single creates, 50 connections (jobs/s)',
-  drain: '2,000 runs of 100 ms, 10 slots a worker (ms)',
+  drain: '2,000 runs of 100 ms, 20 slots a worker (ms)',
   processMemory: 'Admin and worker, resident memory (MB)',
   heap: 'Admin and worker, live heap (MB)',
   redisMemory: 'Redis memory (MB)',

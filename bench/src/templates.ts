@@ -53,6 +53,11 @@ export class Templates {
     return this.make(`history_${total}_${finished}_${age.replace(/\W/g, '')}`, async () => {
       const url = await this.servers.fresh(source);
       await sql(url, FINISH_JOBS, [finished, age]);
+      // The overview's tallies must take in the runs that were dated back.
+      await sql(
+        url,
+        "DELETE FROM tminus.run_tallies; UPDATE tminus.tally_progress SET tallied_until = 'epoch'",
+      );
       await sql(url, 'VACUUM FULL');
     });
   }

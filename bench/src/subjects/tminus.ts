@@ -5,8 +5,8 @@ import type { Servers } from '../servers.ts';
 import type { Subject } from './subject.ts';
 
 const COMMAND = pathOf('../../dist/apps/cli/src/main.js');
-/** Slots are what a claim is batched by, as the local queue is for Graphile Worker. */
-const TUNED_CONCURRENCY = 500;
+/** This makes claims of 500 runs, the batch size that Graphile Worker and pg-boss are given. */
+const TUNED_CONCURRENCY = 1000;
 
 export type Backend = 'Redis' | 'PostgreSQL';
 

@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { percentile, using } from '../measure.ts';
 import { METRICS } from '../metrics.ts';
+import { sql } from '../servers.ts';
 import { startTminus } from '../subjects/tminus.ts';
 import { inRounds } from './workload.ts';
 
 const REPEATS = 5;
+const IS_TALLYING = `SELECT FROM tminus.tally_progress WHERE tallied_until < now() - interval '1 minute'`;
 const inDays = (days: number): number => Date.now() + days * 86_400_000;
 
 /** What the console asks, with filters that match much, little and nothing. */
@@ -21,6 +24,7 @@ const QUERIES: Record<string, () => string> = {
   'Count of matches': () => '/job-matches?search=customer-79',
   'Runs, first page': () => '/runs',
   'Runs of a job': () => '/runs?jobId=17',
+  'Runs by key': () => '/runs?key=order-17',
   'Runs by state, few': () => '/runs?state=failed',
   'Runs by state, the oldest half': () => '/runs?state=succeeded',
   'Runs by state, no match': () => '/runs?state=missed',
@@ -31,7 +35,8 @@ const QUERIES: Record<string, () => string> = {
 /** A million jobs and a million runs: half ran within the last hour, and half are pending. */
 export const queries = inRounds(async ({ servers, templates, results }) => {
   const template = await templates.history(1_000_000, 500_000, '1 minute');
-  await using(startTminus(servers, { template }), async ({ api }) => {
+  await using(startTminus(servers, { template }), async ({ api, databaseUrl }) => {
+    while ((await sql(databaseUrl, IS_TALLYING)).length > 0) await sleep(500);
     for (const [name, pathOf] of Object.entries(QUERIES)) {
       const times: number[] = [];
       while (times.length < REPEATS) {

@@ -83,7 +83,7 @@ export const workers = inRounds(async ({ servers, templates, results, backends }
   for (const backend of backends) {
     for (const count of [1, 4]) {
       await using(
-        startTminus(servers, { backend, template, workers: count, concurrency: 10 }),
+        startTminus(servers, { backend, template, workers: count, concurrency: 20 }),
         async (subject) => {
           const lastEnd = percentile(await lateness(subject, SLOW), 1) + 100;
           results.add(METRICS.drain, SUBJECTS.workers(nameOf(backend), count), lastEnd);

@@ -4,6 +4,8 @@ import { describeError } from '#runtime';
 
 /** Ended attempts whose results may wait to be written, per slot. They are what a crash repeats. */
 const UNWRITTEN_PER_SLOT = 4;
+/** In a flood, the database works on one claim while this process starts the runs of another. */
+const CLAIMS_IN_A_FLOOD = 2;
 
 export interface LaneWork {
   claim(limit: number): Promise<ClaimedRun[]>;
@@ -13,11 +15,15 @@ export interface LaneWork {
 /** The slots of one handler in one worker. It claims while runs may be due and slots are free. */
 export class Lane {
   private readonly logger = new Logger(Lane.name);
+  private readonly claimers = new Set<Promise<void>>();
+  /** Both count the runs that a claim under way has asked for. */
   private running = 0;
   private leased = 0;
-  private mayHaveDueRuns = false;
+  /** Runs have come due since the latest claim began. */
+  private isWoken = false;
+  /** The latest claim got all that it asked for. */
+  private isFlooded = false;
   private passOn: (() => void) | undefined;
-  private claiming: Promise<void> | undefined;
   private isClosed = false;
 
   constructor(
@@ -26,7 +32,7 @@ export class Lane {
   ) {}
 
   wake(passOn?: () => void): void {
-    this.mayHaveDueRuns = true;
+    this.isWoken = true;
     this.passOn = passOn ?? this.passOn;
     this.fill();
   }
@@ -41,28 +47,40 @@ export class Lane {
     this.fill();
   }
 
-  /** Resolves once the runs of a claim that is under way have begun. */
+  /** Resolves once the runs of the claims that are under way have begun. */
   async close(): Promise<void> {
     this.isClosed = true;
-    await this.claiming;
+    await Promise.all(this.claimers);
     this.askForHelp();
   }
 
-  private get freeSlots(): number {
+  private get mayHaveDueRuns(): boolean {
+    return this.isWoken || this.isFlooded;
+  }
+
+  private get claimSize(): number {
     if (this.isClosed) return 0;
-    return Math.min(this.slots - this.running, this.slots * (1 + UNWRITTEN_PER_SLOT) - this.leased);
+    return Math.min(
+      Math.ceil(this.slots / CLAIMS_IN_A_FLOOD),
+      this.slots - this.running,
+      this.slots * (1 + UNWRITTEN_PER_SLOT) - this.leased,
+    );
   }
 
   private fill(): void {
-    if (this.mayHaveDueRuns) this.claiming ??= this.claimWhilePossible();
+    if (!this.mayHaveDueRuns || this.claimers.size >= (this.isFlooded ? CLAIMS_IN_A_FLOOD : 1))
+      return;
+    const claimer: Promise<void> = this.claimWhilePossible(() => this.claimers.delete(claimer));
+    this.claimers.add(claimer);
   }
 
-  private async claimWhilePossible(): Promise<void> {
+  /** `onDone` is called in the same turn as the last look for work, so no wake-up falls between. */
+  private async claimWhilePossible(onDone: () => void): Promise<void> {
     try {
       // Slots that come free in this turn of the event loop are filled by one claim.
       await new Promise(setImmediate);
-      while (this.mayHaveDueRuns && this.freeSlots > 0) {
-        await this.claimOnce(this.freeSlots);
+      while (this.mayHaveDueRuns && this.claimSize > 0) {
+        await this.claimOnce(this.claimSize);
         await new Promise(setImmediate);
       }
       if (this.mayHaveDueRuns) this.askForHelp();
@@ -71,19 +89,27 @@ export class Lane {
       this.logger.debug(`A claim failed: ${describeError(error)}`);
     }
     this.passOn = undefined;
-    this.claiming = undefined;
+    onDone();
   }
 
   private async claimOnce(limit: number): Promise<void> {
-    this.mayHaveDueRuns = false;
-    const runs = await this.work.claim(limit);
-    if (runs.length === limit) {
-      this.mayHaveDueRuns = true;
-      this.askForHelp();
+    let runs: ClaimedRun[] = [];
+    this.isWoken = false;
+    this.occupy(limit);
+    try {
+      runs = await this.work.claim(limit);
+    } finally {
+      this.occupy(runs.length - limit);
+      this.isFlooded = runs.length === limit;
     }
-    this.running += runs.length;
-    this.leased += runs.length;
+    if (this.isFlooded) this.askForHelp();
+    this.fill();
     for (const run of runs) this.work.begin(run);
+  }
+
+  private occupy(slots: number): void {
+    this.running += slots;
+    this.leased += slots;
   }
 
   private askForHelp(): void {
