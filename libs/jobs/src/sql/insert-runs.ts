@@ -5,7 +5,7 @@ import { MISFIRE_AFTER_MS } from '../job-record';
 export const NEW_RUN_ID = "nextval('tminus.runs_id_seq')";
 
 /** What a run takes from its job, given the aliases `job` and `job_group`. */
-export const LANE = 'tminus.lane_of(job_group.destination, job.group_id, job.handler)';
+const LANE = 'tminus.lane_of(job_group.destination, job.group_id, job.handler)';
 export const EXCLUSIVE = `coalesce(job.policy ->> 'overlap' <> 'allow', job.kind = 'recurring')`;
 
 interface RunValues {

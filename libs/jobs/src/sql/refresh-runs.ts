@@ -1,6 +1,9 @@
 import type { Sql } from '#database';
 import type { WakeUp } from '#timers';
-import { EXCLUSIVE, LANE } from './insert-runs';
+import { EXCLUSIVE } from './insert-runs';
+
+/** A triggered run keeps its payload, and so the handler that knows what to hide in it. */
+const HANDLER = `CASE run.origin WHEN 'trigger' THEN run.handler ELSE job.handler END`;
 
 /**
  * A running attempt has its own copy, so for a running run this is what a retry gets. Whether such a
@@ -8,7 +11,8 @@ import { EXCLUSIVE, LANE } from './insert-runs';
  */
 const REFRESH = `
   UPDATE tminus.runs run SET
-    group_id = job.group_id, handler = job.handler, lane = ${LANE},
+    group_id = job.group_id, handler = ${HANDLER},
+    lane = tminus.lane_of(job_group.destination, job.group_id, ${HANDLER}),
     event = job.event, priority = job.priority, policy = job.policy,
     payload = CASE run.origin WHEN 'trigger' THEN run.payload ELSE job.payload END,
     exclusive = CASE run.state WHEN 'pending' THEN ${EXCLUSIVE} ELSE run.exclusive END,
