@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { TminusClient } from '#client';
-import { useHttpReceiver, useSmtpReceiver, useTminus } from './support';
+import { eventually, useHttpReceiver, useSmtpReceiver, useTminus } from './support';
 
 const MASK = '********';
 const PASSWORD = 'correct horse';
@@ -212,6 +212,23 @@ describe('channels', () => {
     expect(created.text + list.text).not.toMatch(/tok-|horse|SECding|whsec_/);
     expect(await tminus.api.post('/channels/kept/test')).toEqual({ delivered: true, error: null });
     expect(http.requestsTo(`/kept/${TOKEN}`)).toMatchObject([{ headers: { key: TOKEN } }]);
+  });
+
+  it('hold no transaction open while a test waits for its answer', async () => {
+    let held;
+    const url = http.reply('/slow-test', (response) => (held = response));
+    await channel('slow', { type: 'webhook', url });
+    const test = tminus.api.send('POST', '/channels/slow/test', {}, { 'idempotency-key': 'slow' });
+    await http.waitFor('/slow-test');
+
+    const open = `SELECT FROM pg_stat_activity
+      WHERE datname = current_database() AND state = 'idle in transaction'`;
+    await eventually(async () => (await tminus.sql(open)).length === 0);
+    held.end('ok');
+    expect((await test).body).toEqual({ delivered: true, error: null });
+    expect((await tminus.api.get('/audit?target=channel:slow')).items).toContainEqual(
+      expect.objectContaining({ action: 'channel.test' }),
+    );
   });
 
   it('can be removed, which fails the messages that still name them', async () => {

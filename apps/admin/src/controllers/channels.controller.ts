@@ -1,12 +1,16 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Put, Res } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Allow, ApiPage, Idempotent, type Page } from '#api';
+import { AuditsItself, AuditTrail } from '#access';
+import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page } from '#api';
 import { ChannelInput, Channels, ChannelTestResult, ChannelView, MessageFields } from '#delivery';
 
 @Controller('api/v1/channels')
 export class ChannelsController {
-  constructor(private readonly channels: Channels) {}
+  constructor(
+    private readonly channels: Channels,
+    private readonly audit: AuditTrail,
+  ) {}
 
   @Get()
   @Allow('read')
@@ -49,13 +53,20 @@ export class ChannelsController {
     return this.channels.remove(name);
   }
 
+  /** Not `@Idempotent`, which would hold a transaction open for as long as the receiver takes. */
   @Post(':name/test')
   @HttpCode(200)
   @Allow('administer')
-  @Idempotent()
+  @AuditsItself()
   @ApiOperation({ summary: 'Send a test message now, and say whether it was accepted' })
   @ApiOkResponse({ type: ChannelTestResult })
-  test(@Param('name') name: string, @Body() fields: MessageFields): Promise<ChannelTestResult> {
-    return this.channels.test(name, fields);
+  async test(
+    @Param('name') name: string,
+    @Body() fields: MessageFields,
+    @CurrentCaller() caller: Caller,
+  ): Promise<ChannelTestResult> {
+    const result = await this.channels.test(name, fields);
+    await this.audit.record(caller, { action: 'channel.test', target: `channel:${name}` });
+    return result;
   }
 }

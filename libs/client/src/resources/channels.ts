@@ -31,7 +31,7 @@ export class ChannelsResource {
 
   /** Sends a message now. A service's refusal is in the answer, and is not thrown. */
   test(name: string, message?: Input<MessageFields>, options?: WriteOptions): Promise<ChannelTest> {
-    const call = { ...options, body: message, heldMs: 40_000 };
+    const call = { ...options, body: message, heldMs: 40_000, repeatable: false };
     return this.transport.request('POST', path`/channels/${name}/test`, call);
   }
 }
