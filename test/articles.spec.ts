@@ -284,3 +284,14 @@ describe('requests', () => {
     expect((await api.get('/articles?state=approved')).items).toMatchObject([{ key: 'ours' }]);
   });
 });
+
+it('keeps the hidden part of a webhookUrl that is sent back as it was read', async () => {
+  const { webhookUrl } = await submit('masked', {
+    webhookUrl: receiver.url('/masked?token=s3cret'),
+  });
+  expect(webhookUrl).toBe(receiver.url('/masked?token=********'));
+  await submit('masked', { webhookUrl, title: 'Edited' });
+
+  const requests = await receiver.waitFor('/masked', 2);
+  expect(requests.map(({ url }) => url.search)).toEqual(['?token=s3cret', '?token=s3cret']);
+});

@@ -45,6 +45,21 @@ it('hands the data to the user’s own worker at the due time', async () => {
   }
 });
 
+it("gives a reminder's event as the data if the payload has none", async () => {
+  const reminders = [{ after: '1s', handler: 'queueJobHandler', payload: { queue: 'reminders' } }];
+  await tminus.api.put('/events/launch', {
+    title: 'Launch',
+    startTime: Date.now() + 500,
+    reminders,
+  });
+
+  await withQueue('reminders', (queue) =>
+    eventually(async () => {
+      expect(await queue.getWaiting()).toMatchObject([{ data: { event: { title: 'Launch' } } }]);
+    }),
+  );
+});
+
 it('adds one job however often its run is attempted', async () => {
   const { runId } = await create({ queue: 'once' });
   await tminus.api.runIn('succeeded', runId);

@@ -119,6 +119,54 @@ describe('a call', () => {
   });
 });
 
+describe('a triggered run whose job gets another handler', () => {
+  it.each([
+    ['pending', { attempts: 2, delay: '1h' }],
+    ['failed', { attempts: 1 }],
+  ])('keeps its own, and so its secrets, when it is %s', async (state, retry) => {
+    const url = http.reply(`/kept-${state}`, { status: 503 });
+    const job = await create({ url, headers: { 'x-key': TOKEN } }, { ...MANUAL, retry });
+    const { id } = await tminus.api.post(`/jobs/${job.id}/trigger`);
+    await http.waitFor(`/kept-${state}`, 1);
+    await tminus.api.runIn(state, id);
+
+    await tminus.api.patch(`/jobs/${job.id}`, { handler: 'other', payload: {} });
+    if (state === 'failed') {
+      await tminus.api.post(`/runs/${id}/retry`);
+      await http.waitFor(`/kept-${state}`, 2);
+    }
+    expect(await tminus.api.get(`/runs/${id}`)).toMatchObject({
+      handler: 'httpJobHandler',
+      payload: { headers: { 'x-key': MASK } },
+    });
+  });
+});
+
+it("refuses the handler's name in another letter case", async () => {
+  const { status, text } = await tminus.api.send('POST', '/jobs', { handler: 'HTTPJobHandler' });
+  expect([status, text]).toEqual([400, expect.stringContaining('is spelled httpJobHandler')]);
+});
+
+it("sends a reminder's event if the payload has no body and the request can carry one", async () => {
+  const payloads = [{}, { body: 'mine' }, { method: 'GET' }];
+  const reminders = payloads.map((fields, index) => ({
+    id: `r${index}`,
+    after: '1s',
+    handler: 'httpJobHandler',
+    payload: { url: http.url(`/reminder-${index}`), ...fields },
+  }));
+  await tminus.api.put('/events/launch', {
+    title: 'Launch',
+    startTime: Date.now() + 500,
+    reminders,
+  });
+
+  const requests = await Promise.all(payloads.map((_, i) => http.waitFor(`/reminder-${i}`, 1)));
+  const [event, ...others] = requests.map(([{ body }]) => body);
+  expect(JSON.parse(event)).toMatchObject({ event: { key: 'launch', title: 'Launch' } });
+  expect(others).toEqual(['mine', '']);
+});
+
 describe('header values', () => {
   const headers = { Authorization: `Bearer ${TOKEN}` };
 

@@ -59,6 +59,46 @@ describe('registration', () => {
       { handleCode: 200, executorAddress: executors[1].address },
     ]);
   });
+
+  it.each(['first', 'failover'])(
+    'fails a run whose executor keeps registering an address that is down (%s)',
+    async (route) => {
+      const { group, executor } = await newGroup();
+      await executor.close();
+      const job = { group, handler: 'work', route, retry: { attempts: 1 } };
+      const { runId } = await tminus.api.post('/jobs', job);
+      const run = await eventually(async () => {
+        await executor.register();
+        const latest = await tminus.api.get(`/runs/${runId}`);
+        return latest.state === 'failed' && latest;
+      });
+      expect(run.error).toMatch(/refused/);
+      const outcomes = await tminus.sql(
+        'SELECT outcome::text FROM tminus.xxl_dispatches WHERE run_id = $1 ORDER BY id',
+        [runId],
+      );
+      expect(outcomes.map(({ outcome }) => outcome)).toEqual([
+        'handedBack',
+        'handedBack',
+        'failed',
+      ]);
+    },
+  );
+
+  it('leaves a group that has articles to workers, and gives executors another', async () => {
+    const article = { group: 'news', title: 'A', content: 'B', publishAt: Date.now() + 3_600_000 };
+    await tminus.api.put('/articles/a', article);
+    await callAsExecutor(tminus, 'registry', { ...registration, registryKey: 'news' });
+    await xxl.call('jobgroup/save', { appname: 'news', title: 'News', addressType: 0 });
+    const moved = await tminus.api.send('PUT', '/groups/news', { destination: 'executors' });
+
+    expect([moved.status, moved.text]).toEqual([409, expect.stringMatching(/has articles/)]);
+    const { items } = await tminus.api.get('/groups');
+    expect(items.filter(({ name }) => name.startsWith('news'))).toMatchObject([
+      { name: 'news', destination: 'workers' },
+      { name: 'news-2', appName: 'news', title: 'News', destination: 'executors' },
+    ]);
+  });
 });
 
 describe('a run', () => {
@@ -252,6 +292,26 @@ describe('a native job in a group of executors', () => {
 
     await tminus.api.runIn('cancelled', job.runId);
     expect(executor.received('kill')).toEqual([{ jobId }]);
+  });
+
+  it("is not killed while that would stop another of the job's runs", async () => {
+    const { group, executor } = await newGroup();
+    executor.hold();
+    const job = await tminus.api.post('/jobs', {
+      group,
+      handler: 'long',
+      schedule: { manual: true },
+    });
+    const first = await tminus.api.post(`/jobs/${job.id}/trigger`);
+    const second = await tminus.api.post(`/jobs/${job.id}/trigger`);
+    await executor.run(2);
+
+    await tminus.api.post(`/runs/${second.id}/cancel`);
+    expect((await tminus.api.runIn('cancelled', second.id)).error).toMatch(/may still run it/);
+    expect(executor.received('kill')).toEqual([]);
+    await tminus.api.post(`/runs/${first.id}/cancel`);
+    await tminus.api.runIn('cancelled', first.id);
+    expect(executor.received('kill')).toHaveLength(1);
   });
 
   it('carries its event if it is a reminder', async () => {

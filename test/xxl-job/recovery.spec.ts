@@ -42,6 +42,22 @@ it('fails the runs that executors have lost, and no run that is only slow', asyn
   );
 });
 
+it('sends a run that was never acknowledged again without using a retry, but only twice', async () => {
+  const [once, always] = [await newGroup({ manual: true }), await newGroup({ manual: true })];
+  once.executor.on.run = (run) =>
+    once.executor.runs.length === 1 ? null : void once.executor.report(run);
+  always.executor.on.run = () => null;
+  const [saved, hopeless] = await Promise.all(
+    [once, always].map(({ group }) =>
+      cluster.api.post('/jobs', { group, handler: 'work', retry: { attempts: 1 } }),
+    ),
+  );
+
+  expect(await cluster.api.runIn('succeeded', saved.runId)).toMatchObject({ attempt: 2 });
+  await always.executor.run(3);
+  expect(await cluster.api.runIn('failed', hopeless.runId)).toMatchObject({ attempt: 3 });
+});
+
 it('sends a run once although its admin is killed and its lease runs out', async () => {
   const { id, executor, runId } = await runInHand();
   await admin.stop('SIGKILL');

@@ -108,6 +108,30 @@ describe('access', () => {
     expect(await forged.json()).toMatchObject({ code: 500 });
   });
 
+  it('remembers a login with a cookie that Java sends back, in quotes or not', async () => {
+    const java = new XxlClient(tminus);
+    const fields = { userName: 'admin', password: PASSWORD, ifRemember: 'on' };
+    const cookie = (await java.request('login', fields)).headers.get('set-cookie');
+    expect(Date.parse(/Expires=([^;]+)/.exec(cookie)[1])).toBeGreaterThan(Date.now() + 1e12);
+
+    const [name, token] = cookie.split(/[=;]/);
+    java.cookie = `$Version="1"; ${name}="${token}";$Path="/";$Domain="127.0.0.1"`;
+    expect(await java.call('jobgroup/loadById', { id: 1 })).toMatchObject({ id: 1 });
+  });
+
+  it('lets only an admin move a glue job to another group', async () => {
+    const [home, away] = [await newGroup(), await newGroup()];
+    const operator = await userWith('mover', 'operator');
+    const id = await xxl.add({ jobGroup: home.jobGroup, glueType: 'GLUE_SHELL', glueSource: 'ls' });
+    await operator.call('jobinfo/update', { ...JOB, id, jobGroup: home.jobGroup });
+
+    const move = { ...JOB, id, jobGroup: away.jobGroup };
+    expect((await operator.send('jobinfo/update', move)).msg).toMatch(/^jobGroup: only an admin/);
+    expect((await xxl.job(id)).jobGroup).toBe(home.jobGroup);
+    await xxl.call('jobinfo/update', move);
+    expect((await xxl.job(id)).jobGroup).toBe(away.jobGroup);
+  });
+
   it('follows roles and groups', async () => {
     const [own, other] = [await newGroup(), await newGroup()];
     const operator = await userWith('operator', 'operator', [own.group]);

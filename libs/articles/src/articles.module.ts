@@ -15,5 +15,6 @@ import { SensitiveWords } from './sensitive-words';
 export class ArticlesModule {
   constructor(groups: GroupAdministration) {
     groups.keepGroupsOf('articles');
+    groups.keepOnWorkers('articles');
   }
 }

@@ -114,7 +114,9 @@ export class Articles {
   ): Promise<ArticleFacts> {
     const { article: before, group, now } = held;
     const { title, content } = input;
-    const webhookUrl = input.webhookUrl?.trim() || null;
+    const givenUrl = input.webhookUrl?.trim() || null;
+    // Sent back as it was read, a URL keeps its hidden parts.
+    const webhookUrl = before && givenUrl === shownUrl(before) ? before.webhookUrl : givenUrl;
     if (webhookUrl !== null && webhookUrl !== before?.webhookUrl)
       await this.checkWebhook(group, webhookUrl);
 
@@ -201,7 +203,14 @@ function renamed(error: unknown, fields: Record<string, string>): unknown {
   return new InputError(fields[error.field ?? ''] ?? '', error.reason);
 }
 
+function shownUrl({ webhookUrl }: Article): string | null {
+  return (redactHttpPayload({ url: webhookUrl }) as { url: string | null }).url;
+}
+
 function viewOf(article: Article, group: GroupRef): ArticleView {
-  const { url } = redactHttpPayload({ url: article.webhookUrl }) as { url: string | null };
-  return { ...summaryOf(article, group.name), content: article.content, webhookUrl: url };
+  return {
+    ...summaryOf(article, group.name),
+    content: article.content,
+    webhookUrl: shownUrl(article),
+  };
 }

@@ -27,6 +27,10 @@ export function appNameOf({ appName, name }: Group): string {
   return appName ?? name;
 }
 
+function isUndecided({ destination, isPinned }: Group): boolean {
+  return destination === 'workers' && !isPinned;
+}
+
 /** Creates, changes and removes groups. */
 @Injectable()
 export class GroupAdministration {
@@ -35,6 +39,7 @@ export class GroupAdministration {
     ['jobs', 'tminus.jobs'],
     ['open runs', '(SELECT group_id FROM tminus.runs WHERE finished_at IS NULL)'],
   ]);
+  private readonly workersOnly: string[] = [];
 
   constructor(
     private readonly database: Database,
@@ -50,6 +55,17 @@ export class GroupAdministration {
   /** A group cannot be removed while a row of this table has its id as `group_id`. */
   keepGroupsOf(table: string): void {
     this.contents.set(table, `tminus.${table}`);
+  }
+
+  /** A group cannot go to executors while a row of this table has its id as `group_id`. */
+  keepOnWorkers(table: string): void {
+    this.workersOnly.push(table);
+  }
+
+  /** Whether executors with the group's app name must be given another group. */
+  async isClosedToExecutors(group: Group): Promise<boolean> {
+    if (group.id === DEFAULT_GROUP.id) return true;
+    return isUndecided(group) && (await this.needOfWorkers(group.id)) !== undefined;
   }
 
   /** Does `work` in a transaction during which nobody else makes a run or changes a group. */
@@ -75,6 +91,12 @@ export class GroupAdministration {
       if (id === DEFAULT_GROUP.id && destination === 'executors') {
         throw new InputError('destination', `the group "${name}" always goes to workers`);
       }
+      const need = destination === 'executors' && (await this.needOfWorkers(id));
+      if (need) {
+        throw new ConflictException(
+          `destination: the group "${name}" has ${need}, which need workers`,
+        );
+      }
       if (number !== undefined) await this.makeRoom(number, id);
 
       const isPinned = input.destination && true;
@@ -96,8 +118,7 @@ export class GroupAdministration {
         throw new ConflictException(`The group "${name}" cannot be removed`);
       }
       for (const [things, rows] of this.contents) {
-        const statement = `SELECT true FROM ${rows} held WHERE group_id = $1::integer LIMIT 1`;
-        if ((await this.database.query(statement, [group.id])).length === 0) continue;
+        if (!(await this.holds(group.id, rows))) continue;
         throw new ConflictException(`The group "${name}" still has ${things}`);
       }
       return this.database.prisma.group.delete({ where: { name } });
@@ -111,8 +132,7 @@ export class GroupAdministration {
 
   /** A group that only came about by being used is the one that an xxl-job client means to create. */
   async untitled(appName: string): Promise<Group | undefined> {
-    const groups = await this.withAppName(appName);
-    return groups.find(({ id, title }) => title === null && id !== DEFAULT_GROUP.id);
+    return (await this.openTo(appName)).find(({ title }) => title === null);
   }
 
   /** Changes `existing`, or else creates a group. Must be called within `exclusively`. */
@@ -126,11 +146,28 @@ export class GroupAdministration {
     return (await this.put(name, { ...input, appName, destination })).group;
   }
 
-  private withAppName(appName: string): Promise<Group[]> {
-    return this.database.prisma.group.findMany({
+  /** The groups that executors with this app name may have. */
+  private async openTo(appName: string): Promise<Group[]> {
+    const named = await this.database.prisma.group.findMany({
       where: { OR: [{ appName }, { appName: null, name: appName }] },
       orderBy: { id: 'asc' },
     });
+    const open: Group[] = [];
+    for (const group of named) if (!(await this.isClosedToExecutors(group))) open.push(group);
+    return open;
+  }
+
+  /** Names what the group has that only workers can serve. */
+  private async needOfWorkers(groupId: number): Promise<string | undefined> {
+    for (const table of this.workersOnly) {
+      if (await this.holds(groupId, `tminus.${table}`)) return table;
+    }
+    return undefined;
+  }
+
+  private async holds(groupId: number, rows: string): Promise<boolean> {
+    const statement = `SELECT true FROM ${rows} held WHERE group_id = $1::integer LIMIT 1`;
+    return (await this.database.query(statement, [groupId])).length > 0;
   }
 
   /** A name for a new group of this app. Several groups may share an app name, but not a name. */
@@ -143,10 +180,7 @@ export class GroupAdministration {
 
   /** An executor has registered: its groups go to executors, unless an admin chose otherwise. */
   async openToExecutors(appName: string): Promise<void> {
-    const find = async (): Promise<Group[]> =>
-      (await this.withAppName(appName)).filter(({ id }) => id !== DEFAULT_GROUP.id);
-    const isUndecided = (group: Group): boolean =>
-      group.destination === 'workers' && !group.isPinned;
+    const find = (): Promise<Group[]> => this.openTo(appName);
     const known = await find();
     if (known.length > 0 && !known.some(isUndecided)) return;
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { underField } from '#api';
+import { InputError, underField } from '#api';
 import { Database, DatabaseClock } from '#database';
 import type { GroupRef } from '#groups';
 import { PayloadRules, WorkerDirectory } from '#runs';
@@ -26,9 +26,13 @@ export class Jobs {
     return { now: this.clock.checkedNow(), defaultZone: this.settings.timeZone };
   }
 
-  /** Refuses a payload that a built-in handler could do nothing with. */
+  /** Refuses a payload that a built-in handler could do nothing with, or a slip in its name. */
   async checkPayload(group: GroupRef, handler: string, payload: unknown): Promise<void> {
     if (group.destination !== 'workers') return;
+    const name = this.rules.nameOf(handler) ?? handler;
+    if (name !== handler && !(await this.workers.usersHandlers()).has(handler)) {
+      throw new InputError('handler', `is spelled ${name}`);
+    }
     try {
       await this.rules.check(handler, payload);
     } catch (error) {

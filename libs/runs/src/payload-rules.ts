@@ -11,20 +11,26 @@ export interface PayloadRule {
   restore?(payload: unknown, readStored: () => Promise<unknown>): Promise<unknown>;
 }
 
+/** Letter case is ignored, so that a slip in a handler's name does not lay its secrets open. */
 @Injectable()
 export class PayloadRules {
-  private readonly rules = new Map<string, PayloadRule>();
+  private readonly rules = new Map<string, { name: string; rule: PayloadRule }>();
 
   register(handler: string, rule: PayloadRule): void {
-    this.rules.set(handler, rule);
+    this.rules.set(handler.toLowerCase(), { name: handler, rule });
+  }
+
+  /** How the handler is spelled, if it is one that has rules. */
+  nameOf(handler: string): string | undefined {
+    return this.rules.get(handler.toLowerCase())?.name;
   }
 
   check(handler: string, payload: unknown): void | Promise<void> {
-    return this.rules.get(handler)?.check?.(payload);
+    return this.ruleOf(handler)?.check?.(payload);
   }
 
   redact(handler: string, payload: unknown): unknown {
-    const rule = this.rules.get(handler);
+    const rule = this.ruleOf(handler);
     return rule?.redact ? rule.redact(payload) : payload;
   }
 
@@ -34,11 +40,15 @@ export class PayloadRules {
     payload: unknown,
     readStored: () => Promise<unknown>,
   ): Promise<unknown> {
-    const rule = this.rules.get(handler);
+    const rule = this.ruleOf(handler);
     try {
       return rule?.restore ? await rule.restore(payload, readStored) : payload;
     } catch (error) {
       throw underField('payload', error);
     }
+  }
+
+  private ruleOf(handler: string): PayloadRule | undefined {
+    return this.rules.get(handler.toLowerCase())?.rule;
   }
 }

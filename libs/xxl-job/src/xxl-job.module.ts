@@ -11,6 +11,7 @@ import { JobList } from './admin/job-list';
 import { JobStore } from './admin/job-store';
 import { LogCommands } from './admin/log-commands';
 import { LogList } from './admin/log-list';
+import { Parameters } from './admin/parameters';
 import { Alarms } from './executors/alarms';
 import { DirectedRuns } from './executors/directed-runs';
 import { Dispatcher } from './executors/dispatcher';
@@ -57,6 +58,7 @@ const services = [
     ExecutorClient,
     ExecutorDuties,
     JobStore,
+    Parameters,
     Killer,
     Router,
     RunSender,

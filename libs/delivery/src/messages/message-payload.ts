@@ -1,7 +1,7 @@
 import { isObject, isString } from 'class-validator';
 import { isLosslessNumber } from 'lossless-json';
 import { readInput, TextField, TextListField } from '#api';
-import { stringifyJson } from '#json';
+import { objectIn, stringifyJson } from '#json';
 
 export const MESSAGE_HANDLER = 'msgJobHandler';
 export const MAX_RECIPIENTS = 100;
@@ -36,6 +36,9 @@ function asText(value: unknown): string | undefined {
 
 /** Any payload will do for the run log. Only one that names a channel is held to rules. */
 export function readMessagePayload(payload: unknown): MessagePayload {
+  // A job that has come from executors has its JSON in a string.
+  const spelled = objectIn(payload);
+  if (spelled && 'channel' in spelled) return readMessagePayload(spelled);
   if (!isObject<Record<string, unknown>>(payload) || isLosslessNumber(payload)) {
     return { channels: [], text: asText(payload), extra: {} };
   }

@@ -30,7 +30,13 @@ export class QueueHandler implements OnApplicationShutdown {
 
   @BuiltInHandler(QUEUE_HANDLER, { retry: PATIENT_RETRY, timeout: '30s' })
   async add(payload: unknown, run: RunContext): Promise<QueueResult> {
-    const { queue: queueName, name, data = {}, options } = readStored(readQueuePayload, payload);
+    const defaultData = run.event ? { event: run.event } : {};
+    const {
+      queue: queueName,
+      name,
+      data = defaultData,
+      options,
+    } = readStored(readQueuePayload, payload);
     const jobId = deliveryId(this.database.installationId, run.id);
     const connection = await this.connect();
     run.signal.throwIfAborted();

@@ -8,6 +8,7 @@ import {
   readInput,
   TextField,
 } from '#api';
+import { objectIn } from '#json';
 
 export const QUEUE_HANDLER = 'queueJobHandler';
 export const NO_QUEUE_REDIS =
@@ -54,7 +55,7 @@ export class QueuePayload {
 }
 
 export function readQueuePayload(payload: unknown): QueuePayload {
-  const read = readInput(QueuePayload, payload ?? {});
+  const read = readInput(QueuePayload, objectIn(payload) ?? payload ?? {});
   if (read.queue.includes(':')) throw new InputError('queue', 'must not contain a colon');
   return { ...read, queue: read.queue.trim() };
 }

@@ -15,7 +15,8 @@ export class HttpHandler {
 
   @BuiltInHandler(HTTP_HANDLER, { retry: PATIENT_RETRY, timeout: '30s' })
   async call(payload: unknown, run: RunContext): Promise<WebhookResult> {
-    const call = readStored(readHttpPayload, payload);
+    const defaultBody = run.event ? { event: run.event } : undefined;
+    const call = readStored((stored) => readHttpPayload(stored, defaultBody), payload);
     const id = deliveryId(this.database.installationId, run.id);
     run.log(`${call.method} with webhook-id ${id}`);
     return this.sender.send({ ...call, id, hidden: secretsInUrl(call.url), signal: run.signal });

@@ -1,5 +1,5 @@
 import { ChoiceField, InputError, JsonField, readInput } from '#api';
-import { stringifyJson } from '#json';
+import { objectIn, stringifyJson } from '#json';
 import { type Headers, HeadersField, UrlField } from '../http/http-fields';
 import { assertUnmasked } from './http-secrets';
 
@@ -28,19 +28,26 @@ export interface HttpCall {
   body?: string;
 }
 
-export function readHttpPayload(payload: unknown): HttpCall {
-  const { url, method = 'POST', headers = {}, body } = readInput(HttpPayload, payload ?? {});
+/** `defaultBody` is sent if the payload gives none and the request can carry JSON. */
+export function readHttpPayload(payload: unknown, defaultBody?: object): HttpCall {
+  const {
+    url,
+    method = 'POST',
+    headers = {},
+    ...given
+  } = readInput(HttpPayload, objectIn(payload) ?? payload ?? {});
   assertUnmasked({ url, headers });
+  const takesBody = method !== 'GET' && method !== 'HEAD';
+  const takesJson = takesBody && /json/i.test(headers['content-type'] ?? 'json');
+  const body = given.body ?? (takesJson ? defaultBody : undefined);
 
   const call = { url: new URL(url), method, headers };
-  if (body === undefined || body === null || body === '') return call;
-  if (method === 'GET' || method === 'HEAD') {
-    throw new InputError('body', `cannot be sent with ${method}`);
-  }
+  if (body === undefined || body === '') return call;
+  if (!takesBody) throw new InputError('body', `cannot be sent with ${method}`);
   const isText = typeof body === 'string';
   const type =
     headers['content-type'] ?? (isText ? 'text/plain; charset=utf-8' : 'application/json');
-  if (!isText && !/json/i.test(type)) {
+  if (!isText && !takesJson) {
     throw new InputError('body', 'must be text, since the Content-Type is not JSON');
   }
   return {

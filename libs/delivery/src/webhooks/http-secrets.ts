@@ -1,7 +1,9 @@
 /** What is hidden in an `httpJobHandler` payload, which may never have passed a check. */
 import { unescape } from 'node:querystring';
+import { isDeepStrictEqual } from 'node:util';
 import { isObject, isString } from 'class-validator';
 import { InputError } from '#api';
+import { objectIn, stringifyJson } from '#json';
 import { restoreHeaders } from '../http/http-fields';
 import { MASK, maskValues } from '../secrecy';
 
@@ -22,7 +24,13 @@ function redactUrl(url: unknown): unknown {
   return isString(url) ? url.replace(URL_SECRET, MASK) : url;
 }
 
+/** A payload may also be JSON in a string, which is how an executor's handler of this name gets it. */
 export function redactHttpPayload(payload: unknown): unknown {
+  const spelled = objectIn(payload);
+  if (spelled) {
+    const shown = redactHttpPayload(spelled);
+    return isDeepStrictEqual(shown, spelled) ? payload : stringifyJson(shown);
+  }
   if (!isObject<Unchecked>(payload)) return payload;
   const { url, headers = null } = payload;
   return {
@@ -63,9 +71,16 @@ export async function restoreHttpPayload(
   payload: unknown,
   readStored: () => Promise<unknown>,
 ): Promise<unknown> {
-  if (!isObject<Unchecked>(payload) || maskedField(payload) === undefined) return payload;
+  const given = objectIn(payload) ?? payload;
+  if (!isObject<Unchecked>(given) || maskedField(given) === undefined) return payload;
 
   const stored = await readStored();
+  const restored = unmasked(given, objectIn(stored) ?? stored);
+  if (!isString(payload)) return restored;
+  return payload === redactHttpPayload(stored) ? stored : stringifyJson(restored);
+}
+
+function unmasked(payload: Unchecked, stored: unknown): Unchecked {
   const restored = { ...payload };
   if (isObject<Unchecked>(stored) && originOf(stored.url) === originOf(payload.url)) {
     if (payload.url === redactUrl(stored.url)) restored.url = stored.url;

@@ -13,13 +13,15 @@ import { GroupCommands } from './group-commands';
 import type { GlueForm, JobForm, NewJobForm, ScheduleForm, TriggerForm } from './job-form.dto';
 import { JobStore, type NumberedJob } from './job-store';
 import { timingOf } from './job-translation';
+import { Parameters } from './parameters';
 
 /** A cron for "now" names a whole second, which has begun by the time that it arrives. */
 export const JUST_PAST_MS = 5000;
 const MAX_CHILDREN = 100;
 
 function assertAdmin({ role }: Caller, field: string): void {
-  if (role !== 'admin') throw new ForbiddenException(`${field}: only an admin may write glue`);
+  if (role !== 'admin')
+    throw new ForbiddenException(`${field}: only an admin may write or move glue`);
 }
 
 /** A one-shot that was still to come when it was given its time fires, however late it is started. */
@@ -41,6 +43,7 @@ export class JobCommands {
   constructor(
     private readonly jobs: Jobs,
     private readonly store: JobStore,
+    private readonly parameters: Parameters,
     private readonly groups: GroupCommands,
     private readonly executors: ExecutorDirectory,
     private readonly directedRuns: DirectedRuns,
@@ -63,7 +66,10 @@ export class JobCommands {
 
   update(number: number, form: JobForm, caller: Caller): Promise<void> {
     return this.withJob('change', number, caller, async (before, writer) => {
-      const draft = await this.draft(form, before.extras.glueType, caller.scope);
+      const { glueType } = before.extras;
+      const draft = await this.draft(form, glueType, caller.scope, before.job);
+      const changesGroup = draft.definition.group.id !== before.job.groupId;
+      if (glueType !== BEAN && changesGroup) assertAdmin(caller, 'jobGroup');
       const { job } = await this.store.replace(writer, before, draft, form);
       const hasMoved = job.scheduleIdentity !== before.job.scheduleIdentity;
       if (hasMoved && job.state === 'active') assertFires(job);
@@ -91,7 +97,8 @@ export class JobCommands {
     const addresses = itemsOf(addressList).map((address) => readAddress('addressList', address));
     return this.withJob('trigger', id, caller, async ({ job }, writer) => {
       if (addresses.length > 0) await this.assertMayDirect(job, addresses, caller);
-      const runId = await writer.trigger(job, payloadText(executorParam));
+      const payload = await this.parameters.payloadOf(executorParam, job, job);
+      const runId = await writer.trigger(job, payloadText(payload));
       if (addresses.length > 0) await this.directedRuns.direct(runId, addresses);
     });
   }
@@ -139,9 +146,14 @@ export class JobCommands {
     assertFires((await writer.start(restarts ? { ...job, scheduledAt: writer.now } : job)).job);
   }
 
-  private async draft(form: JobForm, glueType: string, scope: Scope): Promise<JobDraft> {
+  private async draft(
+    form: JobForm,
+    glueType: string,
+    scope: Scope,
+    before?: JobRecord,
+  ): Promise<JobDraft> {
     const group = await this.groups.numbered('jobGroup', form.jobGroup, scope);
-    return this.store.draft(form, glueType, group, await this.childrenOf(form, scope));
+    return this.store.draft(form, glueType, group, await this.childrenOf(form, scope), before);
   }
 
   private async childrenOf({ childJobId }: JobForm, scope: Scope): Promise<string[]> {

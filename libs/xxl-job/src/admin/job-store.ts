@@ -6,6 +6,7 @@ import { type JobDraft, type JobRecord, Jobs, type JobWriter } from '#jobs';
 import { BLOCK_STRATEGIES } from '../protocol/vocabulary';
 import type { JobForm, NewJobForm } from './job-form.dto';
 import { glueSourceOf, jobInputOf, timingOf } from './job-translation';
+import { Parameters } from './parameters';
 
 /** A job in tminus's terms, and what only xxl-job knows about it. */
 export interface NumberedJob {
@@ -30,17 +31,27 @@ export class JobStore {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
+    private readonly parameters: Parameters,
     groups: GroupAdministration,
   ) {
     groups.onRedirect((group) => this.restateOverlap(group));
   }
 
   /** Checks a form and turns it into a stopped job. `children` are tminus's ids. */
-  draft(form: JobForm, glueType: string, group: GroupRef, children: string[]): JobDraft {
+  async draft(
+    form: JobForm,
+    glueType: string,
+    group: GroupRef,
+    children: string[],
+    before?: JobRecord,
+  ): Promise<JobDraft> {
     const { id, name, destination } = group;
     const context = this.jobs.scheduleContext();
     const timing = timingOf(form, context);
-    const input = { ...jobInputOf(form, { glueType, destination }), children, start: false };
+    const fields = jobInputOf(form, { glueType, destination });
+    const target = { group, handler: fields.handler };
+    const payload = await this.parameters.payloadOf(form.executorParam ?? '', target, before);
+    const input = { ...fields, payload, children, start: false };
     try {
       return { ...this.jobs.draft(input, { id, name, destination }, context), timing };
     } catch (error) {

@@ -75,7 +75,6 @@ export function jobInputOf(
   }
   return {
     handler: handlerOf(form, glueType),
-    payload: form.executorParam ?? '',
     description: form.jobDesc,
     retry: { attempts: 1 + Math.max(0, executorFailRetryCount), ...RETRY_PACE },
     timeout: executorTimeout > 0 ? `${executorTimeout}s` : undefined,

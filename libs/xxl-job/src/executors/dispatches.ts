@@ -71,6 +71,25 @@ const ADOPT = `
   WHERE run_id = $1::bigint AND lease_token IS NOT NULL AND attempt < $3::integer AND ${IS_ORPHANED}
   RETURNING true`;
 
+/**
+ * True unless the run has been handed back twice, since its last failure, by dispatches like
+ * `earlier`. A fault that keeps coming back has to end as a failure, or nobody would hear of it.
+ */
+export function mayHandBack(runId: string, likeness: string): string {
+  return `(
+    SELECT count(DISTINCT earlier.attempt) < 2 FROM tminus.xxl_dispatches earlier
+    WHERE earlier.run_id = ${runId} AND earlier.outcome = 'handedBack' AND ${likeness}
+      AND NOT EXISTS (
+        SELECT FROM tminus.xxl_dispatches failure
+        WHERE failure.run_id = earlier.run_id AND failure.attempt >= earlier.attempt
+          AND failure.outcome IN ('failed', 'timedOut')
+      )
+  )`;
+}
+
+const MAY_WAIT_FOR = `
+  SELECT true WHERE ${mayHandBack('$1::bigint', 'earlier.address IS NOT DISTINCT FROM $2::text')}`;
+
 const LATEST_SHARDS = `
   SELECT DISTINCT ON (shard_index) shard_index AS index, shard_total AS total,
     outcome IS NOT DISTINCT FROM 'succeeded' AS "isDone"
@@ -104,7 +123,7 @@ const RECORD_RESULTS = `
       handle_code = CASE WHEN killed_at IS NULL THEN given.code ELSE ${FAILURE} END,
       handle_msg = given.msg,
       handled_at = statement_timestamp(),
-      trigger_code = ${SUCCESS}
+      trigger_code = CASE given.outcome WHEN 'handedBack' THEN trigger_code ELSE ${SUCCESS} END
     ${GIVEN} AND dispatch.outcome IS NULL
   )
   SELECT DISTINCT run_id::text AS "runId" FROM tminus.xxl_dispatches WHERE id = ANY ($1::bigint[])`;
@@ -135,6 +154,11 @@ export class Dispatches {
   /** Makes what an earlier attempt left with executors this attempt's, if there is any. */
   async adopt({ id, token, attempt }: ClaimedRun): Promise<boolean> {
     return (await this.database.query(ADOPT, [id, token, attempt])).length > 0;
+  }
+
+  /** Whether a run that could not reach the address (or, with null, any) may wait once more. */
+  async mayWaitFor(runId: string, address: string | null): Promise<boolean> {
+    return (await this.database.query(MAY_WAIT_FOR, [runId, address])).length > 0;
   }
 
   latestShards(runId: string): Promise<{ index: number; total: number; isDone: boolean }[]> {

@@ -10,11 +10,15 @@ import { Settlement } from './settlement';
  */
 function markKilled(condition: string): string {
   return `
-    UPDATE tminus.xxl_dispatches SET killed_at = statement_timestamp()
+    UPDATE tminus.xxl_dispatches dispatch SET killed_at = statement_timestamp()
     WHERE ${condition} AND outcome IS NULL
       AND (trigger_msg IS NOT NULL OR triggered_at < statement_timestamp() - interval '30 s')
       AND (killed_at IS NULL OR killed_at < statement_timestamp() - interval '30 s')
-    RETURNING id::text, address, job_number AS "jobId"`;
+    RETURNING id::text, address, job_number AS "jobId", EXISTS (
+      SELECT FROM tminus.xxl_dispatches other JOIN tminus.runs run ON run.id = other.run_id
+      WHERE other.job_number = dispatch.job_number AND other.address = dispatch.address
+        AND other.lease_token IS NOT NULL AND other.outcome IS NULL AND NOT run.cancel_requested
+    ) AS "hasNeighbours"`;
 }
 
 const MARK_RUNS = markKilled('run_id = ANY ($1::bigint[]) AND lease_token IS NOT NULL');
@@ -24,6 +28,8 @@ interface Victim {
   id: string;
   address: string;
   jobId: number;
+  /** The executor has runs of the job that nobody has cancelled. */
+  hasNeighbours: boolean;
 }
 
 /** Stops work on executors. */
@@ -38,11 +44,11 @@ export class Killer {
   /** The runs end even if their executors refuse, as they do when a handler ignores its signal. */
   async cancelRuns(runIds: readonly string[]): Promise<void> {
     const victims = await this.database.query<Victim>(MARK_RUNS, [runIds]);
-    const results = victims.map(async ({ id, address, jobId }) => {
-      const reply = await this.client.call(address, 'kill', { jobId });
-      const caveat = reply.code === SUCCESS ? '' : `, but ${address} did not stop it: ${reply.msg}`;
+    const results = victims.map(async (victim) => {
+      const obstacle = await this.stop(victim);
+      const caveat = obstacle === undefined ? '' : `, but ${victim.address} ${obstacle}`;
       return {
-        id,
+        id: victim.id,
         code: FAILURE,
         msg: `The run was cancelled${caveat}`,
         outcome: 'cancelled' as const,
@@ -66,5 +72,12 @@ export class Killer {
     }
     await this.settlement.report([{ id, code: FAILURE, msg: `Killed by ${killer}` }]);
     return reply.msg;
+  }
+
+  /** Gives the reason if the run may go on. */
+  private async stop({ address, jobId, hasNeighbours }: Victim): Promise<string | undefined> {
+    if (hasNeighbours) return "may still run it: a kill would stop the job's other runs there too";
+    const reply = await this.client.call(address, 'kill', { jobId });
+    return reply.code === SUCCESS ? undefined : `did not stop it: ${reply.msg}`;
   }
 }

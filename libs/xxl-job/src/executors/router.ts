@@ -51,7 +51,8 @@ export class Router {
       if (!(await this.dropIfGone(address, reply, candidates))) areAllGone = false;
     }
     const msg = `No executor is ${route === 'failover' ? 'alive' : 'idle'}. ${refusals.join('; ')}`;
-    const outcome = areAllGone ? 'handedBack' : 'failed';
+    const mayWait = areAllGone && (await this.dispatches.mayWaitFor(run.id, null));
+    const outcome = mayWait ? 'handedBack' : 'failed';
     return [{ address: null, ...UNSHARDED, code: FAILURE, msg, outcome }];
   }
 

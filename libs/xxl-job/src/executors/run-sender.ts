@@ -99,7 +99,7 @@ export class RunSender {
 
   private async trigger(
     address: string,
-    { id, triggeredAt, shardIndex, shardTotal }: Dispatch,
+    { id, runId, triggeredAt, shardIndex, shardTotal }: Dispatch,
     request: object,
     candidates: Candidates,
   ): Promise<Trigger> {
@@ -115,10 +115,11 @@ export class RunSender {
     if (reply.kind === 'silent') return { code: 0, msg: `${address} did not answer: ${reply.msg}` };
 
     const isGone = await this.router.dropIfGone(address, reply, candidates);
+    const mayWait = isGone && (await this.dispatches.mayWaitFor(runId, address));
     return {
       code: reply.code || FAILURE,
       msg: `${address} did not take the run: ${reply.msg ?? `code ${reply.code}`}`,
-      outcome: isGone ? 'handedBack' : 'failed',
+      outcome: mayWait ? 'handedBack' : 'failed',
     };
   }
 }

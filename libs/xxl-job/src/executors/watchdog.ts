@@ -5,7 +5,7 @@ import { CANCEL_TOPIC, Leases } from '#runs';
 import { Routine } from '#runtime';
 import { Settings } from '#settings';
 import { FAILURE, SUCCESS } from '../protocol/envelope';
-import { IS_GIVEN } from './dispatches';
+import { IS_GIVEN, mayHandBack } from './dispatches';
 import { ExecutorClient } from './executor-client';
 import { Killer } from './killer';
 import { Settlement } from './settlement';
@@ -19,7 +19,8 @@ const CURRENT_LEASES = `
 
 /**
  * An executor runs one job's runs in order. So once a later one has succeeded there, its being busy
- * with the job says nothing about this one.
+ * with the job says nothing about this one. A run that it never acknowledged may not have arrived, so
+ * losing that one uses up no retry.
  */
 const TAKE_DUE_PROBES = `
   WITH due AS (
@@ -37,10 +38,12 @@ const TAKE_DUE_PROBES = `
         WHERE later.job_number = dispatch.job_number AND later.id > dispatch.id
           AND later.address = dispatch.address AND later.outcome = 'succeeded'
           AND later.triggered_at > dispatch.triggered_at + $1::float8 * interval '1 ms'
-      ) AS is_overtaken
+      ) AS is_overtaken,
+      trigger_code = 0 AND ${mayHandBack('dispatch.run_id', 'earlier.trigger_code = 0')} AS may_resend
   )
   SELECT address, job_number AS "jobId", json_agg(
-    json_build_object('id', id::text, 'isOverdue', is_overdue, 'isOvertaken', is_overtaken)
+    json_build_object('id', id::text, 'isOverdue', is_overdue, 'isOvertaken', is_overtaken,
+      'mayResend', may_resend)
   ) AS dispatches
   FROM due GROUP BY address, job_number`;
 
@@ -50,7 +53,7 @@ const VOUCH = `
 interface Probe {
   address: string;
   jobId: number;
-  dispatches: { id: string; isOverdue: boolean; isOvertaken: boolean }[];
+  dispatches: { id: string; isOverdue: boolean; isOvertaken: boolean; mayResend: boolean }[];
 }
 
 /**
@@ -136,6 +139,13 @@ export class Watchdog {
     );
     const cause = kind === 'answered' ? 'no longer has it' : 'has stopped answering';
     const msg = `The run was lost: ${address} ${cause}, and sent no result`;
-    await this.settlement.report(lost.map(({ id }) => ({ id, code: FAILURE, msg })));
+    await this.settlement.report(
+      lost.map(({ id, mayResend }) => ({
+        id,
+        code: FAILURE,
+        msg,
+        outcome: mayResend ? 'handedBack' : 'failed',
+      })),
+    );
   }
 }

@@ -65,7 +65,8 @@ export class LoginGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<CallerRequest>();
     const cookies = fastifyCookie.parse(request.headers.cookie ?? '');
-    const token = cookies[COOKIE] || cookies[NEWER_COOKIE];
+    // Java's cookie stores may put the value in quotes.
+    const token = (cookies[COOKIE] || cookies[NEWER_COOKIE])?.replace(/^"(.*)"$/, '$1');
     const user = token && (await this.logins.callerWith(token));
     if (!user) throw new NotLoggedIn();
     // Even a GET can change things here.

@@ -38,7 +38,10 @@ export class GroupImport {
     if (!number) throw new InputError('id', 'is required');
     const input = { ...groupInputOf(form), number };
     const holder = await this.database.prisma.group.findUnique({ where: { number } });
-    const isSame = holder && holder.id !== DEFAULT_GROUP.id && appNameOf(holder) === appname;
+    const isSame =
+      holder &&
+      appNameOf(holder) === appname &&
+      !(await this.administration.isClosedToExecutors(holder));
     const displaced = holder && !isSame ? holder : undefined;
     if (displaced) await this.assertMayRenumber(displaced);
 

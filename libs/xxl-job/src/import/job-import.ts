@@ -86,7 +86,12 @@ export class JobImport {
       ? await prisma.group.findUnique({ where: { number: source.jobGroup } })
       : FUTURE_GROUP;
     if (!group) throw new InputError('jobGroup', `there is no group ${source.jobGroup}`);
-    const draft = this.store.draft(source, source.glueType, group, await this.childrenOf(source));
+    const draft = await this.store.draft(
+      source,
+      source.glueType,
+      group,
+      await this.childrenOf(source),
+    );
     assertSameZone(source, draft.timing.schedule);
     const started = start && source.triggerStatus === 1 && source.scheduleType !== 'NONE';
     if (!apply) return { result: before ? 'updated' : 'created', detail: null, started };

@@ -23,6 +23,8 @@ function setCookie(reply: FastifyReply, value: string, maxAge: number | undefine
     sameSite: 'strict',
     secure: isOverTls(request),
     maxAge,
+    // Java takes a cookie that has Max-Age alone for one of RFC 2965, and sends it back in that form.
+    expires: maxAge === undefined ? undefined : new Date(Date.now() + maxAge * 1000),
   } as const;
   reply.header('set-cookie', fastifyCookie.serialize(name, value, options));
 }
