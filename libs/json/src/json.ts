@@ -43,7 +43,7 @@ export function parseForHandler(text: string): Json {
 /** Like `JSON.stringify`, but writes a `bigint` or an exact number as its digits. */
 export function stringifyJson(value: unknown): string {
   try {
-    return (JSON.stringify(value) as string | undefined) ?? 'null';
+    return JSON.stringify(value) || 'null';
   } catch {
     return stringify(value) ?? 'null';
   }

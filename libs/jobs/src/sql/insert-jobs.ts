@@ -4,7 +4,7 @@ import type { WakeUp } from '#timers';
 import type { JobRecord } from '../job-record';
 import { needsRun, type NewJob } from '../transitions';
 import { insertCurrentRuns, NEW_RUN_ID } from './insert-runs';
-import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES, toGiven } from './job-columns';
+import { COLUMN_NAMES, givenValues, selectGiven } from './job-columns';
 
 /**
  * Ids are drawn in the order given. Rows go in by key, so that two requests with the same keys wait
@@ -13,10 +13,10 @@ import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES, toGiven } from './job-columns
 const INSERT = `
   WITH given AS (
     SELECT *, nextval('tminus.jobs_id_seq') AS id, CASE WHEN arms THEN ${NEW_RUN_ID} END AS run_id
-    FROM json_to_recordset($1::json) AS given (index integer, arms boolean, ${GIVEN_FIELDS})
+    FROM (${selectGiven({ index: 'integer', arms: 'boolean' })}) job
   ), inserted AS (
     INSERT INTO tminus.jobs (id, run_id, ${COLUMN_NAMES})
-    SELECT id, run_id, ${GIVEN_VALUES} FROM given ORDER BY key COLLATE "C", "groupId", index
+    SELECT id, run_id, ${COLUMN_NAMES} FROM given ORDER BY key COLLATE "C", group_id, index
     ON CONFLICT (key, group_id) WHERE key IS NOT NULL DO NOTHING
     RETURNING *
   ), runs AS (
@@ -41,8 +41,9 @@ export async function insertJobs(sql: Sql, jobs: ReadonlyMap<number, NewJob>): P
   const inserted: Inserted = { jobs: new Map(), wakeUps: [] };
   if (jobs.size === 0) return inserted;
 
-  const given = Array.from(jobs, ([index, job]) => toGiven(job, { index, arms: needsRun(job) }));
-  for (const { index, id, runId } of await sql.query<Row>(INSERT, [JSON.stringify(given)])) {
+  const extras = Array.from(jobs, ([index, job]) => ({ index, arms: needsRun(job) }));
+  const values = givenValues([...jobs.values()], extras);
+  for (const { index, id, runId } of await sql.query<Row>(INSERT, values)) {
     const job = { ...(jobs.get(index) as NewJob), id, runId };
     inserted.jobs.set(index, job);
     if (runId !== null && job.dueAt !== null) {

@@ -46,21 +46,48 @@ function list(write: (column: (typeof COLUMNS)[number]) => string): string {
 
 export const COLUMN_NAMES: string = list(({ column }) => column);
 
-/** The definition of `given`, a record set that is read from a JSON list of jobs. */
-export const GIVEN_FIELDS: string = list(
-  ({ field, type }) => `${field} ${type === 'time' ? 'float8' : type}`,
-);
+const FIELD_TYPES = list(({ field, type }) => `${field} ${type === 'time' ? 'float8' : type}`);
 
-/** Adds a job's fields to an item of that list. A null is left out, which spares parsing it. */
-export function toGiven(job: Pick<JobRecord, Field>, item: Record<string, unknown>): object {
-  for (const field of FIELDS) if (job[field] !== null) item[field] = job[field];
-  return item;
+/**
+ * Reads the two parameters that `givenValues` makes, as rows with the table's column names.
+ * `extraFields` declares, in SQL, what each job carries besides.
+ */
+export function selectGiven(extraFields: Record<string, string>): string {
+  const extras = Object.entries(extraFields);
+  const columns = list(({ field, column, type }) => {
+    const value = `coalesce(own.${field}, shared.${field})`;
+    return `${type === 'time' ? `tminus.from_ms(${value})` : value} AS ${column}`;
+  });
+  return `
+    SELECT ${extras.map(([name]) => `own.${name}`).join(', ')}, ${columns}
+    FROM json_to_record($1::json) AS shared (${FIELD_TYPES}),
+      json_to_recordset($2::json) AS own (${extras.map((extra) => extra.join(' ')).join(', ')}, ${FIELD_TYPES})`;
 }
 
-/** The values of `given`, in the order of `COLUMN_NAMES`. */
-export const GIVEN_VALUES: string = list(({ field, type }) =>
-  type === 'time' ? `tminus.from_ms(given.${field})` : `given.${field}`,
-);
+/**
+ * The jobs of one request are mostly alike, so a value that they all have is sent once. The other
+ * values are added to `extras`, which has an item for each job.
+ */
+export function givenValues(
+  jobs: readonly Pick<JobRecord, Field>[],
+  extras: readonly Record<string, unknown>[],
+): [shared: string, own: string] {
+  const [first] = jobs;
+  const varying = FIELDS.filter((field) => jobs.some((job) => job[field] !== first?.[field]));
+  const shared = FIELDS.filter((field) => !varying.includes(field));
+  const own = jobs.map((job, index) => {
+    const values = extras[index] as Record<string, unknown>;
+    for (const field of varying) values[field] = job[field];
+    return values;
+  });
+  return [
+    JSON.stringify(Object.fromEntries(shared.map((field) => [field, first?.[field]]))),
+    JSON.stringify(own),
+  ];
+}
+
+/** The columns of `given`, in the order of `COLUMN_NAMES`. */
+export const GIVEN_COLUMNS: string = list(({ column }) => `given.${column}`);
 
 /** Selects a `JobRecord` from the table under the alias `job`. */
 export const JOB_RECORD = `

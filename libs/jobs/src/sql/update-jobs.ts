@@ -2,15 +2,15 @@ import type { Sql } from '#database';
 import type { WakeUp } from '#timers';
 import type { JobRecord } from '../job-record';
 import { insertCurrentRuns, NEW_RUN_ID } from './insert-runs';
-import { COLUMN_NAMES, GIVEN_FIELDS, GIVEN_VALUES, toGiven } from './job-columns';
+import { COLUMN_NAMES, GIVEN_COLUMNS, givenValues, selectGiven } from './job-columns';
 
 /** An occurrence that already has a run, because it was claimed a moment ago, does not get another. */
 const UPDATE = `
   WITH updated AS (
     UPDATE tminus.jobs job
     SET (run_id, ${COLUMN_NAMES}) =
-      (CASE WHEN given.arms THEN ${NEW_RUN_ID} ELSE given."runId" END, ${GIVEN_VALUES})
-    FROM json_to_recordset($1::json) AS given (id bigint, "runId" bigint, arms boolean, ${GIVEN_FIELDS})
+      (CASE WHEN given.arms THEN ${NEW_RUN_ID} ELSE given.run_id END, ${GIVEN_COLUMNS})
+    FROM (${selectGiven({ id: 'bigint', run_id: 'bigint', arms: 'boolean' })}) given
     WHERE job.id = given.id
     RETURNING job.*, given.arms
   ), armed AS (
@@ -31,8 +31,11 @@ export async function updateJobs(
   updates: readonly JobUpdate[],
 ): Promise<(WakeUp & { jobId: string; runId: string })[]> {
   if (updates.length === 0) return [];
-  const given = updates.map(({ after, arms = false }) =>
-    toGiven(after, { id: after.id, runId: after.runId, arms }),
-  );
-  return sql.query(UPDATE, [JSON.stringify(given)]);
+  const jobs = updates.map(({ after }) => after);
+  const extras = updates.map(({ after, arms = false }) => ({
+    id: after.id,
+    run_id: after.runId,
+    arms,
+  }));
+  return sql.query(UPDATE, givenValues(jobs, extras));
 }
