@@ -13,7 +13,7 @@ import { ours, peers } from './workloads/compare.ts';
 import { queries } from './workloads/queries.ts';
 import { backlog, churn, cleaner, workers } from './workloads/scale.ts';
 
-const WORKLOADS = { peers, ours, backlog, workers, queries, cleaner, churn };
+const WORKLOADS = { queries, ours, peers, backlog, workers, cleaner, churn };
 const BACKENDS: Backend[] = ['Redis', 'PostgreSQL'];
 
 const { only, backends, rounds } = new Command('npm run bench --')
@@ -49,7 +49,11 @@ try {
     console.log(
       `${name} (${index + 1} of ${only.length}, ${Math.round(process.uptime() / 60)} min in)`,
     );
-    await WORKLOADS[name](bench);
+    // A workload that fails must not cost the figures of the others.
+    await WORKLOADS[name](bench).catch((error: unknown) => {
+      console.error(error);
+      process.exitCode = 1;
+    });
     writeFileSync(join(folder, 'tables.md'), `${machine}\n\n${report(results)}`);
     writeFileSync(join(folder, 'chart.svg'), chart(results));
   }

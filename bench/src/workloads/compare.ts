@@ -36,7 +36,8 @@ async function createsPerSecond(api: Api): Promise<number> {
   const due = Date.now() + IN_AN_HOUR;
   const create = (count: number): Promise<void> =>
     inParallel(count, 50, (n) => api.call('POST', '/jobs', jobOf({ n, due: due + n })));
-  await create(3000);
+  // Node takes this many requests to compile a route's code.
+  await create(20_000);
   const began = performance.now();
   await create(10_000);
   return 10_000 / ((performance.now() - began) / 1000);

@@ -28,6 +28,7 @@ export class Database implements Sql, OnApplicationShutdown {
   private readonly pool: Pool;
   private readonly client: PrismaClient;
   private readonly ambient = new AsyncLocalStorage<Transaction>();
+  private openTransactions = 0;
 
   constructor(
     url: string,
@@ -100,10 +101,13 @@ export class Database implements Sql, OnApplicationShutdown {
     const afterCommit: (() => void)[] = [];
     const result = await this.client.$transaction(async (client) => {
       const transaction = { client, afterCommit, isOpen: true };
+      this.openTransactions++;
       try {
         return await this.ambient.run(transaction, work);
       } finally {
         transaction.isOpen = false;
+        // Until Node 24, storage that is enabled slows every promise in the process.
+        if (--this.openTransactions === 0) this.ambient.disable();
       }
     });
     for (const action of afterCommit) action();
