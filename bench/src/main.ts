@@ -13,7 +13,7 @@ import { ours, peers } from './workloads/compare.ts';
 import { queries } from './workloads/queries.ts';
 import { backlog, churn, cleaner, workers } from './workloads/scale.ts';
 
-const WORKLOADS = { queries, ours, peers, backlog, workers, cleaner, churn };
+const WORKLOADS = { ours, peers, backlog, workers, cleaner, churn, queries };
 const BACKENDS: Backend[] = ['Redis', 'PostgreSQL'];
 
 const { only, backends, rounds } = new Command('npm run bench --')

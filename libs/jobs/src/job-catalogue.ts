@@ -70,7 +70,7 @@ export class JobCatalogue {
       kind && Prisma.sql`job.kind = ANY (${kind}::tminus.job_kind[])`,
       from && Prisma.sql`job.due_at >= tminus.from_ms(${from.getTime()})`,
       to && Prisma.sql`job.due_at < tminus.from_ms(${to.getTime()})`,
-      term && Prisma.sql`strpos(job.search, ${term}) > 0`,
+      term && Prisma.sql`job.search LIKE ${`%${term.replace(/[\\%_]/g, '\\$&')}%`}`,
     );
   }
 
