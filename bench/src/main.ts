@@ -13,7 +13,7 @@ import { ours, peers } from './workloads/compare.ts';
 import { queries } from './workloads/queries.ts';
 import { backlog, churn, cleaner, workers } from './workloads/scale.ts';
 
-const WORKLOADS = { ours, peers, backlog, workers, cleaner, churn, queries };
+const WORKLOADS = { ours, peers, queries, backlog, workers, cleaner, churn };
 const BACKENDS: Backend[] = ['Redis', 'PostgreSQL'];
 
 const { only, backends, rounds } = new Command('npm run bench --')
@@ -36,11 +36,11 @@ const machine =
   `${availableParallelism()} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GiB, ` +
   `Node ${process.versions.node}, ${await servers.describe()}; ${rounds} rounds`;
 
-async function shutDown(): Promise<void> {
-  await endAllProcesses();
-  await servers.stop();
+let stopping: Promise<void> | undefined;
+function shutDown(): Promise<void> {
+  return (stopping ??= endAllProcesses().then(() => servers.stop()));
 }
-process.once('SIGINT', () => void shutDown().finally(() => process.exit(130)));
+process.on('SIGINT', () => void shutDown().finally(() => process.exit(130)));
 
 const folder = pathOf('../results');
 mkdirSync(folder, { recursive: true });
@@ -54,6 +54,7 @@ try {
       console.error(error);
       process.exitCode = 1;
     });
+    if (stopping) break;
     writeFileSync(join(folder, 'tables.md'), `${machine}\n\n${report(results)}`);
     writeFileSync(join(folder, 'chart.svg'), chart(results));
   }

@@ -5,7 +5,7 @@ import { Groups } from '#groups';
 import { Settings } from '#settings';
 import type { JobQuery } from './job-input.dto';
 import type { JobRecord } from './job-record';
-import { foldForSearch } from './search-text';
+import { foldForSearch, searchBits } from './search-text';
 import { findJobs, type JobSelector, lockJobs } from './sql/find-jobs';
 
 /** How a request names a job: by its id, or by `key:` and its key in a group. */
@@ -16,6 +16,13 @@ export interface JobReference {
 }
 
 const KEY_PREFIX = 'key:';
+
+function holdsTerm(term: string): Prisma.Sql {
+  const bits = Prisma.sql`${searchBits(term)}::bit(128)`;
+  // CASE fixes the order, which the planner would turn round.
+  return Prisma.sql`
+    CASE WHEN job.search_bits & ${bits} = ${bits} THEN strpos(job.search, ${term}) > 0 END`;
+}
 
 /** Finds jobs, and only those within the caller's scope. */
 @Injectable()
@@ -70,7 +77,7 @@ export class JobCatalogue {
       kind && Prisma.sql`job.kind = ANY (${kind}::tminus.job_kind[])`,
       from && Prisma.sql`job.due_at >= tminus.from_ms(${from.getTime()})`,
       to && Prisma.sql`job.due_at < tminus.from_ms(${to.getTime()})`,
-      term && Prisma.sql`job.search LIKE ${`%${term.replace(/[\\%_]/g, '\\$&')}%`}`,
+      term && holdsTerm(term),
     );
   }
 

@@ -22,3 +22,19 @@ export function foldForSearch(text: string): string {
 export function searchText(...sources: unknown[]): string {
   return foldForSearch(collectValues(sources, []).join('\n').slice(0, MAX_LENGTH));
 }
+
+/**
+ * A Bloom filter of the runs of three characters in `text`, as SQL's `bit(128)` in hexadecimal. A
+ * text can hold a term only if it has all of the term's bits, which is far quicker to check. Unlike
+ * a trigram index it costs a write nothing. It tells less the longer the text, and little past 200.
+ */
+export function searchBits(text: string): string {
+  const bits = Buffer.allocUnsafe(16).fill(0);
+  for (let at = 2; at < text.length; at++) {
+    const run =
+      (text.charCodeAt(at - 2) * 961 + text.charCodeAt(at - 1)) * 31 + text.charCodeAt(at);
+    const bit = Math.imul(run, 0x9e3779b1) >>> 25;
+    bits[bit >> 3] = (bits[bit >> 3] as number) | (1 << (bit & 7));
+  }
+  return `x${bits.toString('hex')}`;
+}

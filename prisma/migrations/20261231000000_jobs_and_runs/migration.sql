@@ -24,6 +24,7 @@ CREATE TABLE tminus.jobs (
   kind              tminus.job_kind NOT NULL,
   version           integer NOT NULL DEFAULT 1,
   due_at            timestamptz(3),
+  search_bits       bit(128) NOT NULL,
   handler           text COLLATE "C" NOT NULL,
   search            text COLLATE "C" NOT NULL,
   key               text COLLATE "C",

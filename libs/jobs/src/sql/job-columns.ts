@@ -1,5 +1,6 @@
 /** How a `JobRecord` goes to the jobs table and comes back, written down once. */
 import type { JobRecord } from '../job-record';
+import { searchBits } from '../search-text';
 
 type Field = Exclude<keyof JobRecord, 'id' | 'group' | 'runId'>;
 
@@ -44,7 +45,7 @@ function list(write: (column: (typeof COLUMNS)[number]) => string): string {
   return COLUMNS.map(write).join(', ');
 }
 
-export const COLUMN_NAMES: string = list(({ column }) => column);
+export const COLUMN_NAMES: string = `search_bits, ${list(({ column }) => column)}`;
 
 const FIELD_TYPES = list(({ field, type }) => `${field} ${type === 'time' ? 'float8' : type}`);
 
@@ -53,7 +54,7 @@ const FIELD_TYPES = list(({ field, type }) => `${field} ${type === 'time' ? 'flo
  * `extraFields` declares, in SQL, what each job carries besides.
  */
 export function selectGiven(extraFields: Record<string, string>): string {
-  const extras = Object.entries(extraFields);
+  const extras = Object.entries({ ...extraFields, search_bits: 'bit(128)' });
   const columns = list(({ field, column, type }) => {
     const value = `coalesce(own.${field}, shared.${field})`;
     return `${type === 'time' ? `tminus.from_ms(${value})` : value} AS ${column}`;
@@ -77,6 +78,7 @@ export function givenValues(
   const shared = FIELDS.filter((field) => !varying.includes(field));
   const own = jobs.map((job, index) => {
     const values = extras[index] as Record<string, unknown>;
+    values.search_bits = searchBits(job.search);
     for (const field of varying) values[field] = job[field];
     return values;
   });
@@ -87,7 +89,7 @@ export function givenValues(
 }
 
 /** The columns of `given`, in the order of `COLUMN_NAMES`. */
-export const GIVEN_COLUMNS: string = list(({ column }) => `given.${column}`);
+export const GIVEN_COLUMNS: string = COLUMN_NAMES.replace(/\w+/g, 'given.$&');
 
 /** Selects a `JobRecord` from the table under the alias `job`. */
 export const JOB_RECORD = `
