@@ -7,6 +7,11 @@ import { changedSince, root } from './project.mjs';
 
 const require = createRequire(import.meta.url);
 
+/**
+ * @param {string} script
+ * @param {string[]} args
+ * @param {Record<string, string>} env
+ */
 function runNode(script, args, env = {}) {
   const options = { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } };
   try {

@@ -8,7 +8,9 @@ import { root } from './project.mjs';
 
 const ENTRY_POINTS = ['client', 'nest', 'transactions'];
 
+/** @param {string} library */
 const declarationsOf = (library) => join(root, 'dist/libs', library, 'src/index.d.ts');
+/** @type {import('rollup').Plugin} */
 const libraries = {
   name: 'libraries',
   resolveId: (id) => (id.startsWith('#') ? declarationsOf(id.slice(1)) : null),

@@ -7,17 +7,23 @@ const isRoot = process.getuid?.() === 0;
 /** PostgreSQL does not run as root, so root's copy must be where another account can read it. */
 const condaPrefix = isRoot ? '/opt/tminus-tools' : join(root, '.tools');
 
+/** @param {string} name */
 export function findProgram(name) {
   const folders = [...(process.env.PATH ?? '').split(delimiter), join(condaPrefix, 'bin')];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
+/**
+ * @param {string} command
+ * @param {string[]} args
+ */
 export function run(command, args) {
   console.log(`tminus setup: ${command} ${args.join(' ')}`);
   const { status } = spawnSync(command, args, { cwd: root, stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** @param {string} name */
 function installWithApt(name) {
   const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
   for (const args of [
@@ -33,13 +39,21 @@ export function findConda() {
   return ['micromamba', 'mamba', 'conda'].find(findProgram);
 }
 
+/**
+ * @param {string} prefix
+ * @param {string} name
+ */
 export function installWithConda(prefix, name) {
   const verb = existsSync(prefix) ? 'install' : 'create';
   const source = ['--override-channels', '--channel', 'conda-forge'];
-  run(findConda(), [verb, '--yes', '--quiet', '--prefix', prefix, ...source, name]);
+  run(findConda() ?? 'conda', [verb, '--yes', '--quiet', '--prefix', prefix, ...source, name]);
 }
 
-/** Uses the first package manager that works here, and asks for a password only if none other does. */
+/**
+ * Uses the first package manager that works here, and asks for a password only if none other does.
+ * @param {string} title
+ * @param {{ apt: string, brew: string, conda?: string }} packages
+ */
 export function install(title, { apt, brew, conda }) {
   console.log(`tminus setup: ${title} is not installed`);
   const hasApt = findProgram('apt-get');

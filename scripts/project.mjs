@@ -4,13 +4,21 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+/**
+ * @param {string} path
+ * @returns {number}
+ */
 function lastChange(path) {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
   return Math.max(0, ...readdirSync(path).map((name) => lastChange(join(path, name))));
 }
 
-/** Whether `product` is missing, or older than any file in `sources`. Paths start at the root. */
+/**
+ * Whether `product` is missing, or older than any file in `sources`. Paths start at the root.
+ * @param {string} product
+ * @param {string[]} sources
+ */
 export function changedSince(product, sources) {
   const made = lastChange(join(root, product));
   return sources.some((source) => lastChange(join(root, source)) > made);

@@ -199,13 +199,17 @@ describe('acting on all matches', () => {
     ]);
   });
 
-  it('refuses a call without a filter, or with a misspelt one', async () => {
+  it('refuses a call without a filter, or with a misspelt or empty one', async () => {
     const send = (body: object) => cluster.api.send('POST', '/job-matches', body);
     expect((await send({ action: 'remove' })).body).toMatchObject({ status: 400, field: 'filter' });
     expect((await send({ action: 'remove', filter: { stat: 'stopped' } })).body).toMatchObject({
       status: 400,
       field: 'filter.stat',
     });
+    for (const search of [null, ' ']) {
+      const { body } = await send({ action: 'remove', filter: { search } });
+      expect(body).toMatchObject({ status: 400, field: 'filter.search' });
+    }
   });
 });
 

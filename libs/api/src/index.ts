@@ -30,6 +30,6 @@ export { InputError, underField } from './input-error';
 export { InputPipe, MAX_BODY_BYTES, readParam } from './input.pipe';
 export { ApiPage, type Page, PageQuery, pageOf } from './page';
 export { ProblemFilter } from './problem.filter';
-export { fieldNamesOf, readInput } from './read-input';
+export { fieldNamesOf, readInput, readNested } from './read-input';
 export { readTimeRange, TimeRangeQuery } from './time-range';
 export { isoTime, ViewField } from './view';

@@ -1,8 +1,19 @@
-import { ChoiceField, NestedField, ViewField } from '#api';
+import { ChoiceField, Field, InputError, readNested, ViewField } from '#api';
 import { JobQuery } from '#jobs';
 
 export const ACTIONS = ['start', 'stop', 'trigger', 'remove'] as const;
 export type Action = (typeof ACTIONS)[number];
+
+/** In a list an empty value is no filter. Here a variable that was never set would match every job. */
+function readFilter(given: unknown, field: string): JobQuery {
+  const filter = readNested(JobQuery, given, field);
+  for (const [name, value] of Object.entries(given as object) as [string, unknown][]) {
+    if (value === null || (typeof value === 'string' && value.trim() === '')) {
+      throw new InputError(`${field}.${name}`, 'is empty; leave it out to match every job');
+    }
+  }
+  return filter;
+}
 
 export class MatchCount {
   @ViewField('integer')
@@ -16,11 +27,14 @@ export class MatchesInput {
   @ChoiceField(ACTIONS, { required: true })
   action!: Action;
 
-  @NestedField(JobQuery, {
-    required: true,
-    description: 'What `GET /jobs` takes. The call acts on the page that this would list.',
-    example: { state: ['stopped'], limit: 500 },
-  })
+  @Field(
+    {
+      required: true,
+      description: 'What `GET /jobs` takes. The call acts on the page that this would list.',
+      example: { state: ['stopped'], limit: 500 },
+    },
+    { schema: { type: JobQuery }, coerce: readFilter, fault: () => undefined },
+  )
   filter!: JobQuery;
 }
 
