@@ -13,6 +13,7 @@ const require = createRequire(import.meta.url);
  * @param {Record<string, string>} env
  */
 function runNode(script, args, env = {}) {
+  /** @type {import('node:child_process').ExecFileSyncOptions} */
   const options = { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } };
   try {
     execFileSync(process.execPath, [require.resolve(script), ...args], options);

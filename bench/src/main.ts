@@ -7,13 +7,25 @@ import { endAllProcesses, pathOf } from './processes.ts';
 import { report } from './report.ts';
 import { Results } from './results.ts';
 import { Servers } from './servers.ts';
+import { bullmq, graphile, pgBoss } from './subjects/peers.ts';
 import type { Backend } from './subjects/tminus.ts';
 import { Templates } from './templates.ts';
-import { ours, peers } from './workloads/compare.ts';
+import { bareRoute, ours, peer } from './workloads/compare.ts';
 import { queries } from './workloads/queries.ts';
 import { backlog, churn, cleaner, workers } from './workloads/scale.ts';
 
-const WORKLOADS = { ours, peers, queries, backlog, workers, cleaner, churn };
+const WORKLOADS = {
+  tminus: ours,
+  bullmq: peer(bullmq),
+  graphile: peer(graphile),
+  'pg-boss': peer(pgBoss),
+  'bare-route': bareRoute,
+  queries,
+  backlog,
+  workers,
+  cleaner,
+  churn,
+};
 const BACKENDS: Backend[] = ['Redis', 'PostgreSQL'];
 
 const { only, backends, rounds } = new Command('npm run bench --')

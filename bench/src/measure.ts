@@ -71,6 +71,7 @@ export async function collect({ workers }: Subject, count: number): Promise<numb
 export async function lateness(subject: Subject, shape: Shape): Promise<number[]> {
   const first = Date.now() + shape.leadMs;
   await store(subject, jobsOf(shape, first));
+  await subject.prepare?.();
   if (Date.now() > first) throw new Error('Storing the jobs took longer than their lead time');
   await sleep(first + shape.offsetOf(shape.count - 1) - Date.now());
   return collect(subject, shape.count);

@@ -4,7 +4,7 @@ import { Redis } from 'ioredis';
 import { PgBoss } from 'pg-boss';
 import type { Payload } from '../probe.ts';
 import { pathOf, Probed } from '../processes.ts';
-import type { Servers } from '../servers.ts';
+import { type Servers, sql } from '../servers.ts';
 import type { Contender, Subject } from './subject.ts';
 
 type Producer = Omit<Subject, 'workers'>;
@@ -53,6 +53,8 @@ export const graphile = peer('Graphile Worker', async (connectionString) => {
       utils.addJobs(
         jobs.map((payload) => ({ identifier: 'work', payload, runAt: new Date(payload.due) })),
       ),
+    // With statistics from a time when its table was empty, it takes nearly a minute over a burst.
+    prepare: () => sql(connectionString, 'ANALYZE graphile_worker._private_jobs'),
     close: async () => utils.release(),
   };
 });

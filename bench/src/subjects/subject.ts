@@ -11,6 +11,8 @@ export interface Subject {
   api?: Api;
   /** Stores up to 1,000 jobs, each for the `due` in its payload. */
   add(jobs: Payload[]): Promise<unknown>;
+  /** Called when a workload's jobs are stored, before they are due. */
+  prepare?(): Promise<unknown>;
   close(): Promise<unknown>;
 }
 

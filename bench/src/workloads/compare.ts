@@ -15,10 +15,9 @@ import {
 import { METRICS } from '../metrics.ts';
 import { endAllProcesses, pathOf, Probed } from '../processes.ts';
 import type { Results } from '../results.ts';
-import { bullmq, graphile, pgBoss } from '../subjects/peers.ts';
-import type { Subject } from '../subjects/subject.ts';
+import type { Contender, Subject } from '../subjects/subject.ts';
 import { jobOf, nameOf, startTminus } from '../subjects/tminus.ts';
-import { inRounds } from './workload.ts';
+import { inRounds, type Workload } from './workload.ts';
 
 export const BARE_ROUTE = 'Bare Fastify route';
 const IDLE_MS = 4000;
@@ -79,12 +78,14 @@ export const ours = inRounds(async ({ servers, templates, results, backends }) =
   }
 });
 
-/** The peers, each on empty tables. */
-export const peers = inRounds(async ({ servers, results }) => {
-  for (const { name, start } of [bullmq, graphile, pgBoss]) {
-    await using(start(servers), (subject) => measure(name, subject, results));
-  }
+/** A peer, on empty tables. */
+export function peer({ name, start }: Contender): Workload {
+  return inRounds(({ servers, results }) =>
+    using(start(servers), (subject) => measure(name, subject, results)),
+  );
+}
 
+export const bareRoute = inRounds(async ({ servers, results }) => {
   const env = { DATABASE_URL: await servers.fresh() };
   const route = await Probed.start([pathOf('subjects/bare-route.ts')], env, /listening on (\S+)\n/);
   const api = new Api(route.announced);

@@ -22,7 +22,8 @@ export function allOf(...conditions: (Prisma.Sql | '' | null | undefined)[]): Pr
  *
  * Walking the ids backwards is instant when many rows match, and by far the slowest way when few
  * do; the planner cannot tell which it will be. So only the newest rows are walked, and if they do
- * not fill the page the table is scanned, in parallel. `id + 0` keeps that from becoming a walk.
+ * not fill the page the table is scanned, in parallel. `id + 0` keeps that from becoming a walk,
+ * and being the only column it is sorted as a bare number.
  */
 export async function newestMatches(sql: Sql, filter: Filter, take: number): Promise<string[]> {
   const { matches, cursor } = filter;
@@ -39,6 +40,6 @@ export async function newestMatches(sql: Sql, filter: Filter, take: number): Pro
 
   return idsOf(Prisma.sql`
     SELECT id::text FROM (
-      SELECT id FROM ${table} ${alias} WHERE ${isOnPage} AND ${matches} ORDER BY id + 0 DESC LIMIT ${take}
+      SELECT id + 0 AS id FROM ${table} ${alias} WHERE ${isOnPage} AND ${matches} ORDER BY 1 DESC LIMIT ${take}
     ) found ORDER BY found.id DESC`);
 }

@@ -18,10 +18,11 @@ export interface JobReference {
 const KEY_PREFIX = 'key:';
 
 function holdsTerm(term: string): Prisma.Sql {
-  const bits = Prisma.sql`${searchBits(term)}::bit(128)`;
+  const [low, high] = searchBits(term).map((bits) => Prisma.sql`${bits}::bigint`);
   // CASE fixes the order, which the planner would turn round.
   return Prisma.sql`
-    CASE WHEN job.search_bits & ${bits} = ${bits} THEN strpos(job.search, ${term}) > 0 END`;
+    CASE WHEN job.search_low & ${low} = ${low} AND job.search_high & ${high} = ${high}
+    THEN strpos(job.search, ${term}) > 0 END`;
 }
 
 /** Finds jobs, and only those within the caller's scope. */

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { searchBits } from './search-text';
 
-const bitsOf = (text: string) => BigInt(`0${searchBits(text)}`);
+const bitsOf = (text: string) =>
+  searchBits(text).reduce((all, half) => (all << 64n) | BigInt.asUintN(64, BigInt(half)), 0n);
 
 it('gives a text all the bits of each of its parts', () => {
   const text = fc.string({ unit: 'grapheme' });

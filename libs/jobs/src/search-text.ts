@@ -24,11 +24,12 @@ export function searchText(...sources: unknown[]): string {
 }
 
 /**
- * A Bloom filter of the runs of three characters in `text`, as SQL's `bit(128)` in hexadecimal. A
- * text can hold a term only if it has all of the term's bits, which is far quicker to check. Unlike
- * a trigram index it costs a write nothing. It tells less the longer the text, and little past 200.
+ * A 128-bit Bloom filter of the runs of three characters in `text`, as two of SQL's `bigint`. A text
+ * can hold a term only if it has all of the term's bits, which is far quicker to check. Unlike a
+ * trigram index it costs a write next to nothing. It tells less the longer the text, and little
+ * past 200 characters.
  */
-export function searchBits(text: string): string {
+export function searchBits(text: string): [low: string, high: string] {
   const bits = Buffer.allocUnsafe(16).fill(0);
   for (let at = 2; at < text.length; at++) {
     const run =
@@ -36,5 +37,5 @@ export function searchBits(text: string): string {
     const bit = Math.imul(run, 0x9e3779b1) >>> 25;
     bits[bit >> 3] = (bits[bit >> 3] as number) | (1 << (bit & 7));
   }
-  return `x${bits.toString('hex')}`;
+  return [String(bits.readBigInt64LE(0)), String(bits.readBigInt64LE(8))];
 }

@@ -19,12 +19,13 @@ INSERT INTO tminus.groups (number, name) VALUES (1, 'default');
 -- that they filter by come first.
 CREATE TABLE tminus.jobs (
   id                bigserial PRIMARY KEY,
+  search_low        bigint NOT NULL,
+  search_high       bigint NOT NULL,
   group_id          integer NOT NULL,
   state             tminus.job_state NOT NULL,
   kind              tminus.job_kind NOT NULL,
   version           integer NOT NULL DEFAULT 1,
   due_at            timestamptz(3),
-  search_bits       bit(128) NOT NULL,
   handler           text COLLATE "C" NOT NULL,
   search            text COLLATE "C" NOT NULL,
   key               text COLLATE "C",

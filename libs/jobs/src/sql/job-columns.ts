@@ -45,7 +45,7 @@ function list(write: (column: (typeof COLUMNS)[number]) => string): string {
   return COLUMNS.map(write).join(', ');
 }
 
-export const COLUMN_NAMES: string = `search_bits, ${list(({ column }) => column)}`;
+export const COLUMN_NAMES: string = `search_low, search_high, ${list(({ column }) => column)}`;
 
 const FIELD_TYPES = list(({ field, type }) => `${field} ${type === 'time' ? 'float8' : type}`);
 
@@ -54,7 +54,7 @@ const FIELD_TYPES = list(({ field, type }) => `${field} ${type === 'time' ? 'flo
  * `extraFields` declares, in SQL, what each job carries besides.
  */
 export function selectGiven(extraFields: Record<string, string>): string {
-  const extras = Object.entries({ ...extraFields, search_bits: 'bit(128)' });
+  const extras = Object.entries({ ...extraFields, search_low: 'bigint', search_high: 'bigint' });
   const columns = list(({ field, column, type }) => {
     const value = `coalesce(own.${field}, shared.${field})`;
     return `${type === 'time' ? `tminus.from_ms(${value})` : value} AS ${column}`;
@@ -78,7 +78,7 @@ export function givenValues(
   const shared = FIELDS.filter((field) => !varying.includes(field));
   const own = jobs.map((job, index) => {
     const values = extras[index] as Record<string, unknown>;
-    values.search_bits = searchBits(job.search);
+    [values.search_low, values.search_high] = searchBits(job.search);
     for (const field of varying) values[field] = job[field];
     return values;
   });
