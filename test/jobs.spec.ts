@@ -153,6 +153,22 @@ describe('Idempotency-Key', () => {
     expect((await cluster.api.get('/jobs?search=idempotent')).items).toEqual([]);
   });
 
+  it('serves more transactions at once than there are connections, beside plain requests', async () => {
+    const until = Date.now() + 2500;
+    const statuses = new Set<number>();
+    const client = async (_: unknown, index: number) => {
+      for (let turn = 0; Date.now() < until; turn++) {
+        const headers = index % 4 === 0 ? {} : { 'idempotency-key': `crowd-${index}-${turn}` };
+        const job = { handler: 'work', start: false };
+        statuses.add((await cluster.api.send('POST', '/jobs', job, headers)).status);
+      }
+    };
+
+    await Promise.all(Array.from({ length: 40 }, client));
+
+    expect([...statuses]).toEqual([201]);
+  });
+
   it('is not used up by a refusal, and is refused for another request', async () => {
     expect((await post('two', { handler: 'work', schedule: {} })).status).toBe(400);
     expect((await post('two', { handler: 'work' })).status).toBe(201);

@@ -8,6 +8,7 @@ import { Proxy } from './support/proxy';
 import { IS_LONG, useTraffic } from './support/traffic';
 
 const LEASE_MS = 6000;
+const WAITING = "SELECT FROM pg_stat_activity WHERE wait_event = 'transactionid'";
 const cluster = new Cluster();
 const startTraffic = useTraffic(cluster);
 const serverFolder = join(cluster.folder, 'server/postgres');
@@ -87,17 +88,36 @@ it("stores other jobs while an application's transaction holds one key", async (
   await application.connect();
   await application.query('BEGIN');
   await application.query('DELETE FROM tminus.jobs WHERE id = $1', [held.id]);
-  const waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'transactionid'";
   const contenders = [];
   for (const count of [1, 2]) {
     contenders.push(create({ key: 'held', schedule: { delay: '1h' } }));
-    await eventually(async () => (await cluster.sql(waiting)).length === count);
+    await eventually(async () => (await cluster.sql(WAITING)).length === count);
   }
 
   expect(await create({})).toMatchObject({ result: 'created' });
 
   await application.end();
   expect(await Promise.all(contenders)).toMatchObject([{ id: held.id }, { id: held.id }]);
+});
+
+it('lets an admin answer a request that is under way at SIGTERM, and then exit', async () => {
+  const { api } = cluster;
+  const leaving = await cluster.admin();
+  cluster.api = api;
+  const job = await create({ start: false });
+  const application = new Client(postgres.url);
+  await application.connect();
+  await application.query(`BEGIN; SELECT FROM tminus.jobs WHERE id = ${job.id} FOR UPDATE`);
+  const answer = leaving.api.send('POST', `/jobs/${job.id}/start`);
+  await eventually(async () => (await cluster.sql(WAITING)).length === 1);
+
+  const exit = leaving.stop();
+  await eventually(() => expect(fetch(`${leaving.api.url}/health/live`)).rejects.toThrow());
+  await application.end();
+
+  expect((await answer).status).toBe(200);
+  await eventually(() => leaving.child.exitCode !== null);
+  expect(await exit).toBe(0);
 });
 
 it("writes other results while an application's transaction holds one job", async () => {

@@ -36,6 +36,11 @@ export function setUpHttp(app: NestFastifyApplication): void {
     reply.headers(SECURITY_HEADERS);
     done();
   });
+  // A connection that is busy when the shutdown begins would be kept alive for over a minute more.
+  fastify.addHook('preClose', (done) => {
+    setInterval(() => fastify.server.closeIdleConnections(), 100).unref();
+    done();
+  });
   fastify.setReplySerializer((answer) => stringifyJson(answer));
   app.useGlobalPipes(new InputPipe());
   app.useGlobalFilters(new ProblemFilter());

@@ -10,6 +10,15 @@ const USERS_HANDLERS = `
   SELECT DISTINCT unnest(own_handlers) AS name FROM tminus.workers
   WHERE alive_until > tminus.from_ms($1::float8)`;
 
+const OFFERED_LANES = `
+  SELECT lane, bool_or(is_own) AND NOT bool_or(is_own AND is_alive) AS "isReserved"
+  FROM (
+    SELECT lane, lane = ANY (own_handlers) AS is_own, alive_until > tminus.from_ms($1) AS is_alive
+    FROM tminus.workers, unnest(handlers) lane
+    WHERE alive_until > tminus.from_ms($2)
+  ) offers
+  GROUP BY lane HAVING bool_or(is_alive)`;
+
 const RELEASE = `
   UPDATE tminus.workers SET own_handlers = array_remove(own_handlers, $1)
   WHERE $1 = ANY (own_handlers)`;
@@ -97,12 +106,19 @@ export class WorkerDirectory {
     return this.cache.lanes;
   }
 
+  /**
+   * Transactions wait for this while they hold their connections, so it must not need one of theirs:
+   * ten of them would wait for each other.
+   */
   private async findServedLanes(): Promise<ServedLanes> {
-    const [workers, usersHandlers] = await Promise.all([this.alive(), this.usersHandlers()]);
-    const offered = workers.flatMap(({ handlers }) => handlers);
-    const own = new Set(workers.flatMap(({ ownHandlers }) => ownHandlers));
-    const reserved = new Set(offered.filter((lane) => usersHandlers.has(lane) && !own.has(lane)));
-    return Object.assign(new Set(offered.filter((lane) => !reserved.has(lane))), { reserved });
+    const now = this.clock.now();
+    const rows = await this.database.firing.query<{ lane: string; isReserved: boolean }>(
+      OFFERED_LANES,
+      [now, now - REMEMBERED_MS],
+    );
+    const lanesWhere = (reserved: boolean): Set<string> =>
+      new Set(rows.filter(({ isReserved }) => isReserved === reserved).map(({ lane }) => lane));
+    return Object.assign(lanesWhere(false), { reserved: lanesWhere(true) });
   }
 
   private announceChange(): Promise<void> {

@@ -25,6 +25,7 @@ export class Traffic {
   private readonly name = `traffic-${randomUUID().slice(0, 8)}`;
   private readonly deadline = Date.now() + MAX_MS;
   private readonly clients: Promise<void>[];
+  private readonly acknowledgedAt = new Map<string, number>();
   private isStopping = false;
   private isAborted = false;
 
@@ -57,7 +58,7 @@ export class Traffic {
 
     const starts = this.starts();
     const faults = check(this.occurrences, starts, this.crashes);
-    const latestMs = starts.reduce((worst, { at, dueAt }) => Math.max(worst, at - dueAt), 0);
+    const latestMs = starts.reduce((worst, start) => Math.max(worst, this.latenessOf(start)), 0);
     if (IS_LONG) {
       const withdrawn = this.occurrences.filter((each) => each.withdrawn).length;
       const repeats = starts.length - new Set(starts.map(({ id }) => id)).size;
@@ -82,6 +83,16 @@ export class Traffic {
     return this.cluster.recorded().filter(({ key }) => key?.startsWith(this.name));
   }
 
+  /** A job that was acknowledged after its time is late only from then. */
+  private latenessOf({ key, dueAt, at }): number {
+    return at - Math.max(dueAt, this.acknowledgedAt.get(`${key} ${dueAt}`) ?? 0);
+  }
+
+  private acknowledge(occurrence: Occurrence): void {
+    this.occurrences.push(occurrence);
+    this.acknowledgedAt.set(`${occurrence.key} ${occurrence.dueAt}`, Date.now());
+  }
+
   private async client(index: number): Promise<void> {
     const random = seededRandom(SEED * 1000 + index);
     for (
@@ -99,7 +110,7 @@ export class Traffic {
     const payload = { sleepMs: Math.ceil(random() * 300) };
     await this.call('POST', '/jobs', { handler: 'work', key, payload, schedule: { at } }, random);
     const occurrence: Occurrence = { key, dueAt: at };
-    this.occurrences.push(occurrence);
+    this.acknowledge(occurrence);
 
     const choice = random();
     if (choice < 0.55) return;
@@ -114,7 +125,7 @@ export class Traffic {
         ? this.call('POST', `${path}/stop`, undefined, random)
         : this.call('DELETE', path, undefined, random));
     occurrence.withdrawn = { at: Date.now(), outcome };
-    if (choice < 0.7) this.occurrences.push({ key, dueAt: movedTo });
+    if (choice < 0.7) this.acknowledge({ key, dueAt: movedTo });
   }
 
   /** Repeats a call, as a client would, until some admin acknowledges it. */
