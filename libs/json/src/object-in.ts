@@ -1,4 +1,3 @@
-import { isObject } from 'class-validator';
 import { isLosslessNumber } from 'lossless-json';
 import { parseExact } from './json';
 
@@ -7,7 +6,12 @@ export function objectIn(value: unknown): object | undefined {
   if (typeof value !== 'string') return undefined;
   try {
     const parsed: unknown = parseExact(value.trim());
-    return isObject(parsed) && !isLosslessNumber(parsed) ? parsed : undefined;
+    return typeof parsed === 'object' &&
+      parsed !== null &&
+      !Array.isArray(parsed) &&
+      !isLosslessNumber(parsed)
+      ? parsed
+      : undefined;
   } catch {
     return undefined;
   }
