@@ -22,7 +22,7 @@ interface Transaction {
 export class Database implements Sql, OnApplicationShutdown {
   /** Prepared, index-only plans for claims, leases and results. Never part of a transaction. */
   readonly firing: FiringPool;
-  /** Connections that are made with this are among those that `dropConnections` drops. */
+  /** Connections that are made with this are among `connections`. */
   readonly connectionConfig: ConnectionConfig;
   private readonly sockets = new Set<Socket>();
   private readonly pool: Pool;
@@ -75,15 +75,18 @@ export class Database implements Sql, OnApplicationShutdown {
     else action();
   }
 
-  dropConnections(): void {
-    for (const socket of this.sockets) socket.destroy();
+  /** Those that are open or being opened now. */
+  get connections(): Socket[] {
+    return [...this.sockets];
   }
 
   async onApplicationShutdown(): Promise<void> {
     await this.client.$disconnect();
     const ending = Promise.all([this.pool.end(), this.firing.end()]);
     // A silent server never lets its connections end, and must not keep the process alive.
-    await withDeadline(ending, 2000, 'Closing the database').catch(() => this.dropConnections());
+    await withDeadline(ending, 2000, 'Closing the database').catch(() => {
+      for (const socket of this.sockets) socket.destroy();
+    });
   }
 
   private openSocket(): Socket {
