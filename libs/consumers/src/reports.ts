@@ -73,7 +73,7 @@ export class Reports {
     const run = await this.history.find(report.id, report.scope);
     const attempt = await this.heldAttempt(run, report.token);
     const [ended] = attempt ? await this.leases.finish([{ ...attempt, ...endingOf(run) }]) : [];
-    if (ended) return { id: ended.id, state: ended.state };
+    if (ended) return { id: String(run.id), state: ended.state };
 
     const { state, outcome } = await this.lookBack(report);
     if (outcome && repeats.includes(outcome)) return { id: String(run.id), state };

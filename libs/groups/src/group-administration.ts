@@ -8,11 +8,14 @@ import type { GroupInput } from './group.dto';
 import { lockGroups } from './lock-groups';
 import { EXECUTORS_TOPIC } from './topics';
 
+/** Spelled so that the partial index of each state serves it, however long the history is. */
+const IS_OPEN = "(state = 'pending' OR state = 'running')";
+
 /** A running run moves too, so that its retry goes to the new destination. */
 const MOVE_RUNS = `
   WITH moved AS (
     UPDATE tminus.runs SET lane = tminus.lane_of($2::tminus.destination, group_id, handler)
-    WHERE group_id = $1::integer AND finished_at IS NULL
+    WHERE group_id = $1::integer AND ${IS_OPEN}
     RETURNING lane, available_at
   )
   SELECT DISTINCT lane, tminus.to_ms(available_at) AS at FROM moved`;
@@ -37,7 +40,7 @@ export class GroupAdministration {
   private readonly redirectListeners: ((group: Group) => Promise<void>)[] = [];
   private readonly contents = new Map([
     ['jobs', 'tminus.jobs'],
-    ['open runs', '(SELECT group_id FROM tminus.runs WHERE finished_at IS NULL)'],
+    ['open runs', `(SELECT group_id FROM tminus.runs WHERE ${IS_OPEN})`],
   ]);
   private readonly workersOnly: string[] = [];
 

@@ -1,9 +1,10 @@
-import { format, inspect } from 'node:util';
+import { inspect } from 'node:util';
 import { parseForHandler, stringifyJson } from '#json';
 import { type AttemptEnd, type ClaimedRun, DEFAULT_TIMEOUT, retryDelayMs } from '#runs';
 import { describeError } from '#runtime';
 import { durationMs } from '#schedule';
-import type { Handler, RunContext, RunEvent } from './handler';
+import { AttemptContext } from './attempt-context';
+import type { Handler } from './handler';
 
 const DEFAULT_TIMEOUT_MS = durationMs(DEFAULT_TIMEOUT);
 const MAX_RESULT_BYTES = 256 * 1024;
@@ -18,7 +19,7 @@ type Ending = Omit<AttemptEnd, 'id' | 'jobId' | 'token'>;
  * or an interruption. A handler that ignores its signal cannot keep it open.
  */
 export class Attempt {
-  private controller: AbortController | undefined;
+  private madeController: AbortController | undefined;
   private timer: NodeJS.Timeout | undefined;
   private hasEnded = false;
 
@@ -34,7 +35,8 @@ export class Attempt {
       const timeout = this.run.policy?.timeout ?? this.handler.options.timeout;
       const timeoutMs = timeout === undefined ? DEFAULT_TIMEOUT_MS : durationMs(timeout);
       this.timeOutIn(timeoutMs, timeout ?? DEFAULT_TIMEOUT);
-      const value = await this.handler.call(parseForHandler(this.run.payload), this.context());
+      const context = new AttemptContext(this.run, () => this.controller.signal, this.log);
+      const value = await this.handler.call(parseForHandler(this.run.payload), context);
       this.end({ outcome: 'succeeded', result: this.resultText(value) });
     } catch (error) {
       this.fail(error);
@@ -55,22 +57,9 @@ export class Attempt {
     this.interrupt('AbortError', { outcome: 'lost', error: 'The lease on the run was lost' });
   }
 
-  private context(): RunContext {
-    const { id, jobId, key, dueAt, attempt, event } = this.run;
-    // Most handlers never look at their signal, and making one costs more than the rest of this.
-    const signal = (): AbortSignal => (this.controller ??= new AbortController()).signal;
-    return {
-      id,
-      jobId,
-      key,
-      dueAt: new Date(dueAt),
-      attempt,
-      event: event === null ? null : (JSON.parse(event) as RunEvent),
-      get signal() {
-        return signal();
-      },
-      log: (...parts) => this.log(format(...parts)),
-    };
+  /** Most handlers never look at their signal, and making one costs more than the rest of an attempt. */
+  private get controller(): AbortController {
+    return (this.madeController ??= new AbortController());
   }
 
   private timeOutIn(ms: number, timeout: string): void {
@@ -115,7 +104,7 @@ export class Attempt {
 
   private interrupt(name: 'AbortError' | 'TimeoutError', ending: Ending): void {
     if (this.hasEnded) return;
-    (this.controller ??= new AbortController()).abort(new DOMException(ending.error, name));
+    this.controller.abort(new DOMException(ending.error, name));
     this.end(ending);
   }
 
@@ -123,6 +112,7 @@ export class Attempt {
     if (this.hasEnded) return;
     this.hasEnded = true;
     clearTimeout(this.timer);
+    this.timer = undefined;
     const { id, jobId, token } = this.run;
     this.onEnd({ id, jobId, token, ...ending });
   }

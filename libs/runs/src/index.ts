@@ -22,7 +22,7 @@ export { LogLineView, RunQuery, RunView, Waiting } from './run.dto';
 export { RunsModule } from './runs.module';
 export type { ClaimedRun } from './sql/claim-due-runs';
 export { endPendingRuns } from './sql/end-pending-runs';
-export type { AttemptEnd, EndedAttempt } from './sql/finish-attempts';
+export type { AttemptEnd } from './sql/finish-attempts';
 export { CANCEL_TOPIC, requestCancel } from './sql/request-cancel';
 export { noWorker } from './waiting';
 export {

@@ -6,8 +6,8 @@ import { Timers, WakeUps } from '#timers';
 import { claimDueRuns, type ClaimedRun, type ClaimRequest } from './sql/claim-due-runs';
 import { findDueLanes, findLanesWithSuspects } from './sql/find-due-lanes';
 import {
+  type Aftermath,
   type AttemptEnd,
-  type EndedAttempt,
   finishAttempts,
   type Finished,
 } from './sql/finish-attempts';
@@ -49,15 +49,16 @@ export class Leases {
   /** Records what it can without waiting for anybody. */
   async tryFinish(ends: readonly AttemptEnd[]): Promise<Finished> {
     const finished = await finishAttempts(this.database.firing, ends);
-    const retries = finished.ended.filter(({ state }) => state === 'pending');
-    this.timers.arm(retries.map(({ lane, availableAt }) => ({ lane, at: availableAt })));
+    this.timers.arm(
+      finished.ended.flatMap(({ lane, retryAt }) => (retryAt === null ? [] : { lane, at: retryAt })),
+    );
     const freed = finished.ended.filter(({ makesRoom }) => makesRoom).map(({ lane }) => lane);
     for (const lane of new Set(freed)) this.wakeUps.deliver({ lane, at: 0 });
     return finished;
   }
 
-  /** Records how attempts ended, and gives those whose lease was still held. */
-  async finish(ends: readonly AttemptEnd[], pauseMs = 5): Promise<EndedAttempt[]> {
+  /** Records how attempts ended, and gives what became of those whose lease was still held. */
+  async finish(ends: readonly AttemptEnd[], pauseMs = 5): Promise<Aftermath[]> {
     const { ended, blocked } = await this.tryFinish(ends);
     if (blocked.length === 0) return ended;
     if (pauseMs > LONGEST_PAUSE_MS) {

@@ -99,8 +99,7 @@ CREATE TABLE tminus.runs (
 );
 
 -- A claim rewrites its row in every index that holds it, so most are partial.
-CREATE INDEX runs_by_job ON tminus.runs (job_id, id);
-CREATE INDEX runs_open ON tminus.runs (job_id) WHERE finished_at IS NULL;
+CREATE INDEX runs_by_job ON tminus.runs (job_id, finished_at);
 CREATE INDEX runs_to_claim ON tminus.runs (lane, priority, available_at) WHERE state = 'pending';
 CREATE INDEX runs_to_expire ON tminus.runs (expires_at) WHERE state = 'pending' AND origin = 'once' AND expires_at IS NOT NULL;
 CREATE INDEX runs_suspected ON tminus.runs (lane) WHERE state = 'pending' AND lost_leases >= 2;
@@ -108,6 +107,12 @@ CREATE INDEX runs_leased ON tminus.runs (lease_expires_at) WHERE state = 'runnin
 CREATE INDEX runs_ended ON tminus.runs (finished_at) WHERE finished_at IS NOT NULL;
 CREATE UNIQUE INDEX runs_one_per_occurrence ON tminus.runs (job_id, due_at) WHERE origin = 'recurring' AND state <> 'cancelled';
 CREATE UNIQUE INDEX runs_one_at_a_time ON tminus.runs (job_id) WHERE exclusive AND state = 'running';
+
+-- A run has three versions (pending, running, ended) and a one-shot job has two, each with its own
+-- entry in these indexes. With room left for them, a burst does not stop to sweep or split pages.
+ALTER INDEX tminus.runs_pkey SET (fillfactor = 30);
+ALTER INDEX tminus.runs_by_job SET (fillfactor = 30);
+ALTER INDEX tminus.jobs_pkey SET (fillfactor = 45);
 
 -- Claims step over dead index entries, so those must not wait for a fifth of a large table to change.
 ALTER TABLE tminus.runs SET (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 10000);

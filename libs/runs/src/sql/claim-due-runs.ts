@@ -39,11 +39,8 @@ export interface Claimed {
   reopensAt?: number;
 }
 
-/** With no run claimed there is still one row, for the admission. */
-type Row = (ClaimedRun | { id: null }) & {
-  allowed: number;
-  reopensAt: number | null;
-};
+/** With no run claimed there is still one row, for `reopensAt`. */
+type Row = (ClaimedRun | { id: null }) & { reopensAt: number | null };
 
 /** The partial index `runs_suspected` has the same condition. */
 export const IS_SUSPECT = 'lost_leases >= 2';
@@ -97,7 +94,10 @@ const CLAIM = `
     WHERE (SELECT reopens_at FROM admission) IS NOT NULL
     HAVING count(*) > 0
   )
-  SELECT claimed.*, allowed, tminus.to_ms(reopens_at) AS "reopensAt"
+  SELECT claimed.*, (
+    SELECT tminus.to_ms(reopens_at) FROM admission
+    WHERE allowed < $2 AND allowed = (SELECT count(*) FROM claimed)
+  ) AS "reopensAt"
   FROM admission LEFT JOIN claimed ON true`;
 
 /** Leases up to `limit` due runs of one lane: highest priority first, then earliest first. */
@@ -109,7 +109,5 @@ export async function claimDueRuns(sql: Sql, request: ClaimRequest): Promise<Cla
   const runs = rows
     .filter((row) => row.id !== null)
     .sort((a, b) => b.priority - a.priority || a.dueAt - b.dueAt);
-  const { allowed, reopensAt } = rows[0] as Row;
-  const isHeldBack = allowed < limit && runs.length === allowed;
-  return { runs, reopensAt: isHeldBack ? (reopensAt ?? undefined) : undefined };
+  return { runs, reopensAt: rows[0]?.reopensAt ?? undefined };
 }

@@ -13,18 +13,19 @@ export interface AttemptEnd {
   retryInMs?: number;
 }
 
-export interface EndedAttempt {
-  id: string;
+/** What became of one run, or of many that fared alike. */
+export interface Aftermath {
   state: RunState;
   lane: string;
-  availableAt: number;
+  /** Set if it is pending again. */
+  retryAt: number | null;
   /** Other runs of its lane may have been waiting for it to end. */
   makesRoom: boolean;
 }
 
 export interface Finished {
-  /** The attempts whose lease was still held. */
-  ended: EndedAttempt[];
+  /** Of the attempts whose lease was still held. */
+  ended: Aftermath[];
   /** Nothing was written for these, because somebody has their job locked. */
   blocked: AttemptEnd[];
 }
@@ -87,15 +88,23 @@ const FINISH = `
     WHERE job.id = ended.job_id AND job.run_id = ended.id AND ended.origin = 'once'
       AND (ended.state IN ('succeeded', 'failed') OR ended.cancel_requested)
   )
-  SELECT id::text, state::text, lane, tminus.to_ms(available_at) AS "availableAt",
-    exclusive OR lane = ANY (ARRAY(SELECT handler FROM tminus.handler_limits)) AS "makesRoom"
-  FROM ended
-  UNION ALL
-  SELECT id::text, 'busy', NULL, NULL, NULL FROM busy_jobs`;
+  SELECT ARRAY(SELECT id::text FROM busy_jobs) AS "busyJobs", (
+    SELECT coalesce(json_agg(aftermath), '[]') FROM (
+      SELECT state, lane,
+        tminus.to_ms(CASE state WHEN 'pending' THEN available_at END) AS "retryAt",
+        bool_or(exclusive) OR lane IN (SELECT handler FROM tminus.handler_limits) AS "makesRoom"
+      FROM ended GROUP BY 1, 2, 3
+    ) aftermath
+  ) AS ended`;
+
+interface Row {
+  busyJobs: string[];
+  ended: Aftermath[];
+}
 
 /** Records how attempts ended. */
 export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<Finished> {
-  const rows = await sql.query<EndedAttempt | { id: string; state: 'busy' }>(FINISH, [
+  const [row] = await sql.query<Row>(FINISH, [
     ends.map(({ id }) => id),
     ends.map(({ jobId }) => jobId),
     ends.map(({ token }) => token),
@@ -104,9 +113,6 @@ export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Pro
     ends.map(({ error }) => (error === undefined ? null : storable(error, MAX_ERROR_LENGTH))),
     ends.map(({ retryInMs }) => retryInMs ?? null),
   ]);
-  const busyJobs = new Set(rows.filter(({ state }) => state === 'busy').map(({ id }) => id));
-  return {
-    ended: rows.filter((row) => row.state !== 'busy'),
-    blocked: ends.filter(({ jobId }) => busyJobs.has(jobId)),
-  };
+  const { busyJobs, ended } = row as Row;
+  return { ended, blocked: ends.filter(({ jobId }) => busyJobs.includes(jobId)) };
 }

@@ -37,7 +37,7 @@ const COLUMNS = Prisma.sql`
    JOIN tminus.xxl_jobs named ON named.job_id = child.id::bigint) AS "childJobId",
   coalesce((SELECT tminus.to_ms(due_at) FROM tminus.runs
    WHERE ${IS_SCHEDULED} AND job_id = job.id AND origin <> 'trigger' AND attempt > 0
-   ORDER BY id DESC LIMIT 1), 0) AS "triggerLastTime",
+   ORDER BY finished_at DESC NULLS FIRST, id DESC LIMIT 1), 0) AS "triggerLastTime",
   json_build_object(
     'kind', job.kind, 'schedule', job.schedule, 'policy', job.policy, 'handler', job.handler,
     'payload', job.payload, 'dueAt', tminus.to_ms(job.due_at),
