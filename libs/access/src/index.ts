@@ -14,16 +14,16 @@ export {
   sessionCookieOf,
   setSessionCookies,
 } from './http/cookies';
-export { assertSameOrigin, isCrossOrigin } from './http/same-origin';
+export { assertSameOrigin } from './http/same-origin';
 export { SECURITY_HEADERS } from './http/security-headers';
 export { SmallBodyGuard } from './http/small-body.guard';
 export { ApiKeyInput, ApiKeyQuery, ApiKeyView, NewApiKeyView } from './keys/api-key.dto';
 export { ApiKeys } from './keys/api-keys';
-export { LoginThrottle, TooManyLogins } from './login/login-throttle';
-export { type Credentials, type Login, Logins } from './login/logins';
+export { LoginThrottle } from './login/login-throttle';
+export { Logins } from './login/logins';
 export { LoginInput, PasswordChange, SessionView } from './login/session.dto';
 export { Sessions } from './login/sessions';
-export { may, permissionsOf } from './permissions';
+export { may } from './permissions';
 export { isSameSecret } from './secrets';
 export { newPassword } from './users/passwords';
 export { UserChanges, UserInput, UserView } from './users/user.dto';

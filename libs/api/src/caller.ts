@@ -6,6 +6,10 @@ import type { Role } from '#database';
 /** The ids of the groups that a caller may see and change, or null for all of them. */
 export type Scope = readonly number[] | null;
 
+export function isWithin(scope: Scope, groupId: number): boolean {
+  return scope === null || scope.includes(groupId);
+}
+
 export interface Caller {
   /** Never changes, and is never given to another caller. */
   id: string;

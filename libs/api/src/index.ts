@@ -4,6 +4,7 @@ export {
   type CallerRequest,
   CurrentCaller,
   type Permission,
+  isWithin,
   type Scope,
 } from './caller';
 export {

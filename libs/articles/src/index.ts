@@ -8,6 +8,6 @@ export {
   DecisionInput,
   SensitiveWordsDto,
 } from './article.dto';
-export { type ArticleReference, Articles } from './articles';
+export { Articles } from './articles';
 export { ArticlesModule } from './articles.module';
 export { SensitiveWords } from './sensitive-words';

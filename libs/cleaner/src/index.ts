@@ -1,3 +1,3 @@
 export { Cleaner } from './cleaner';
 export { CleanerModule, CleanerScheduleModule } from './cleaner.module';
-export { type Cutoffs, type Purge, purgeWhere } from './purges';
+export { type Cutoffs, purgeWhere } from './purges';

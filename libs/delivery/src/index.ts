@@ -2,8 +2,8 @@ export { ChannelInput, ChannelTestResult, ChannelView } from './channels/channel
 export { Channels } from './channels/channels';
 export { DeliveryError } from './delivery-error';
 export { DeliveryHandlersModule, DeliveryModule } from './delivery.module';
-export type { HttpAnswer, HttpRequest } from './http/guarded-http';
-export { HttpModule, InternalHttp, OutboundHttp } from './http/http.module';
+export type { HttpAnswer } from './http/guarded-http';
+export { HttpModule, InternalHttp } from './http/http.module';
 export { MESSAGE_OPTIONS, MessageHandler } from './messages/message-handler';
 export { MESSAGE_HANDLER, MessageFields } from './messages/message-payload';
 export { HTTP_HANDLER } from './webhooks/http-payload';

@@ -1,5 +1,5 @@
 import { ForbiddenException, Injectable } from '@nestjs/common';
-import type { Scope } from '#api';
+import { isWithin, type Scope } from '#api';
 import { Database, type Group } from '#database';
 import { DEFAULT_GROUP, ensureGroup, findGroup, type GroupRef } from './ensure-group';
 
@@ -10,7 +10,7 @@ export class Groups {
   /** The group, if it exists and lies within the scope. */
   async find(name: string | undefined, scope: Scope): Promise<GroupRef | undefined> {
     const group = await findGroup(this.database, name ?? DEFAULT_GROUP.name);
-    return group && (scope === null || scope.includes(group.id)) ? group : undefined;
+    return group && isWithin(scope, group.id) ? group : undefined;
   }
 
   /** The group to store something in. Only a caller without limits can bring a new one about. */

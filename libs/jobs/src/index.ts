@@ -1,13 +1,5 @@
 export { ChildJobs } from './child-jobs';
-export {
-  define,
-  draftJob,
-  type JobDefinition,
-  type JobDraft,
-  payloadText,
-  type Timing,
-  timingOf,
-} from './draft';
+export { define, draftJob, type JobDraft, payloadText, type Timing, timingOf } from './draft';
 export { JobCatalogue, type JobReference } from './job-catalogue';
 export {
   BulkJobsInput,
@@ -30,5 +22,4 @@ export { Planner } from './recurrence/planner';
 export { previewSchedule } from './preview';
 export { PreviewInput, PreviewView, ScheduleDto } from './schedule.dto';
 export { foldForSearch } from './search-text';
-export { findJobs, type JobSelector } from './sql/find-jobs';
 export type { Outcome } from './sql/withdraw-runs';

@@ -1,5 +1,5 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
-import { InputError, isId, type Page, pageOf, readTimeRange, type Scope } from '#api';
+import { InputError, isId, isWithin, type Page, pageOf, readTimeRange, type Scope } from '#api';
 import { allOf, Database, newestMatches, Prisma } from '#database';
 import { Groups } from '#groups';
 import { Settings } from '#settings';
@@ -43,15 +43,11 @@ export class JobCatalogue {
     return this.one(reference, lockJobs);
   }
 
-  /** Those of the jobs that exist. */
-  async among(ids: readonly string[], scope: Scope): Promise<JobRecord[]> {
-    const jobs = await findJobs(this.database, { ids });
-    return jobs.filter(({ groupId }) => scope === null || scope.includes(groupId));
-  }
-
   /** Naming a job as a child is a way to trigger it, so it must be within the caller's scope. */
   async assertChildren(ids: readonly string[], scope: Scope): Promise<void> {
-    const found = await this.among(ids, scope);
+    const found = (await findJobs(this.database, { ids })).filter((job) =>
+      isWithin(scope, job.groupId),
+    );
     const missing = ids.find((id) => !found.some((job) => job.id === id));
     if (missing !== undefined) throw new InputError('children', `there is no job ${missing}`);
   }
@@ -86,7 +82,7 @@ export class JobCatalogue {
     const { scope } = reference;
     const selector = await this.selectorFor(reference);
     const [job] = selector ? await select(this.database, selector) : [];
-    if (job && (scope === null || scope.includes(job.groupId))) return job;
+    if (job && isWithin(scope, job.groupId)) return job;
 
     const isWellFormed = isId(reference.job) || reference.job.startsWith(KEY_PREFIX);
     const hint = isWellFormed ? '' : `; to name a job by its key, write ${KEY_PREFIX} before it`;

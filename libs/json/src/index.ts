@@ -1,3 +1,3 @@
-export { type Json, parseExact, parseForHandler, stringifyJson } from './json';
+export { parseExact, parseForHandler, stringifyJson } from './json';
 export { objectIn } from './object-in';
 export { isStorable, storable } from './storable-text';

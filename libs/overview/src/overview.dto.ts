@@ -28,7 +28,7 @@ export class Figures {
   latenessP99Ms!: number | null;
 }
 
-export class Step extends Figures {
+class Step extends Figures {
   @ViewField('time')
   startsAt!: string;
 }
@@ -101,7 +101,7 @@ export class DueRuns {
   hasWorker!: boolean;
 }
 
-export class TimersStatus {
+class TimersStatus {
   @ViewField({ enum: ['redis', 'postgres'] })
   backend!: 'redis' | 'postgres';
 

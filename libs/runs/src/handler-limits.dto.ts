@@ -1,6 +1,6 @@
 import { DurationField, IntegerField, NestedField, ViewField } from '#api';
 
-export class RateLimit {
+class RateLimit {
   @IntegerField({ required: true, min: 1, max: 100_000 })
   count!: number;
 

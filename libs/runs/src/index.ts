@@ -3,11 +3,10 @@ export { HandlerLimitsInput, HandlerLimitsView } from './handler-limits.dto';
 export { LeaseReaper } from './lease-reaper';
 export { type Claim, Leases } from './leases';
 export { OverrideView } from './override.dto';
-export { type PayloadRule, PayloadRules } from './payload-rules';
+export { PayloadRules } from './payload-rules';
 export {
   DEFAULT_TIMEOUT,
   attemptsAllowed,
-  type Failure,
   type RetryPolicy,
   retryDelayMs,
   type Route,

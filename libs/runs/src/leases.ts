@@ -50,7 +50,9 @@ export class Leases {
   async tryFinish(ends: readonly AttemptEnd[]): Promise<Finished> {
     const finished = await finishAttempts(this.database.firing, ends);
     this.timers.arm(
-      finished.ended.flatMap(({ lane, retryAt }) => (retryAt === null ? [] : { lane, at: retryAt })),
+      finished.ended.flatMap(({ lane, retryAt }) =>
+        retryAt === null ? [] : { lane, at: retryAt },
+      ),
     );
     const freed = finished.ended.filter(({ makesRoom }) => makesRoom).map(({ lane }) => lane);
     for (const lane of new Set(freed)) this.wakeUps.deliver({ lane, at: 0 });

@@ -3,4 +3,4 @@ export { TimerQueue } from './timer-queue';
 export { armOnCommit, Timers } from './timers';
 export { TimersModule } from './timers.module';
 export type { WakeUp } from './wake-up';
-export { type Sleeper, WakeUps } from './wake-ups';
+export { WakeUps } from './wake-ups';

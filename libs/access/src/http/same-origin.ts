@@ -6,7 +6,7 @@ import type { FastifyRequest } from 'fastify';
  * that, since another port or subdomain is the same site; nor does the Content-Type, which tminus
  * ignores. Browsers send one of these two headers with every write, and no page can forge them.
  */
-export function isCrossOrigin({ headers, host }: FastifyRequest): boolean {
+function isCrossOrigin({ headers, host }: FastifyRequest): boolean {
   const site = headers['sec-fetch-site'];
   if (site !== undefined) return site !== 'same-origin' && site !== 'none';
   return headers.origin !== undefined && URL.parse(headers.origin)?.host !== host;

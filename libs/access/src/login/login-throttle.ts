@@ -37,7 +37,7 @@ const COUNT_FAILURE = `
       THEN failure.expires_at ELSE excluded.expires_at END`;
 
 /** One IPv6 customer has a whole /64 to choose addresses from. */
-export function networkOf(address: string): string {
+function networkOf(address: string): string {
   if (!ipaddr.isValid(address)) return 'unknown';
   const ip = ipaddr.process(address);
   if (ip instanceof ipaddr.IPv4) return ip.toString();

@@ -54,7 +54,7 @@ function readHeaders(given: unknown, field: string): Headers {
   return Object.fromEntries(headers);
 }
 
-export function headerName(spelling: string): string {
+function headerName(spelling: string): string {
   return spelling.trim().toLowerCase();
 }
 

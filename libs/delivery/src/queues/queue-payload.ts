@@ -40,7 +40,7 @@ class QueueJobOptions {
   removeOnFail?: boolean;
 }
 
-export class QueuePayload {
+class QueuePayload {
   @TextField({ max: 255, required: true })
   queue!: string;
 

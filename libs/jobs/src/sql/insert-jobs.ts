@@ -41,8 +41,11 @@ export async function insertJobs(sql: Sql, jobs: ReadonlyMap<number, NewJob>): P
   const inserted: Inserted = { jobs: new Map(), wakeUps: [] };
   if (jobs.size === 0) return inserted;
 
-  const extras = Array.from(jobs, ([index, job]) => ({ index, arms: needsRun(job) }));
-  const values = givenValues([...jobs.values()], extras);
+  const indexes = [...jobs.keys()];
+  const values = givenValues([...jobs.values()], (job, position) => ({
+    index: indexes[position],
+    arms: needsRun(job),
+  }));
   for (const { index, id, runId } of await sql.query<Row>(INSERT, values)) {
     const job = { ...(jobs.get(index) as NewJob), id, runId };
     inserted.jobs.set(index, job);

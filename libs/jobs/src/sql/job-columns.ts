@@ -67,17 +67,17 @@ export function selectGiven(extraFields: Record<string, string>): string {
 
 /**
  * The jobs of one request are mostly alike, so a value that they all have is sent once. The other
- * values are added to `extras`, which has an item for each job.
+ * values are added to the object that `extrasOf` makes for each job.
  */
-export function givenValues(
-  jobs: readonly Pick<JobRecord, Field>[],
-  extras: readonly Record<string, unknown>[],
+export function givenValues<Job extends Pick<JobRecord, Field>>(
+  jobs: readonly Job[],
+  extrasOf: (job: Job, position: number) => Record<string, unknown>,
 ): [shared: string, own: string] {
   const [first] = jobs;
   const varying = FIELDS.filter((field) => jobs.some((job) => job[field] !== first?.[field]));
   const shared = FIELDS.filter((field) => !varying.includes(field));
-  const own = jobs.map((job, index) => {
-    const values = extras[index] as Record<string, unknown>;
+  const own = jobs.map((job, position) => {
+    const values = extrasOf(job, position);
     [values.search_low, values.search_high] = searchBits(job.search);
     for (const field of varying) values[field] = job[field];
     return values;

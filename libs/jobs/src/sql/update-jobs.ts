@@ -32,10 +32,10 @@ export async function updateJobs(
 ): Promise<(WakeUp & { jobId: string; runId: string })[]> {
   if (updates.length === 0) return [];
   const jobs = updates.map(({ after }) => after);
-  const extras = updates.map(({ after, arms = false }) => ({
-    id: after.id,
-    run_id: after.runId,
-    arms,
+  const values = givenValues(jobs, ({ id, runId }, position) => ({
+    id,
+    run_id: runId,
+    arms: updates[position]?.arms ?? false,
   }));
-  return sql.query(UPDATE, givenValues(jobs, extras));
+  return sql.query(UPDATE, values);
 }

@@ -1,5 +1,5 @@
 import { ForbiddenException, Injectable, NotFoundException } from '@nestjs/common';
-import { InputError, type Scope } from '#api';
+import { InputError, isWithin, type Scope } from '#api';
 import { Database, type Group, type XxlJob } from '#database';
 import { GroupAdministration, type GroupRef } from '#groups';
 import { type JobDraft, type JobRecord, Jobs, type JobWriter } from '#jobs';
@@ -104,7 +104,7 @@ export class JobStore {
     const extras = await this.database.prisma.xxlJob.findUnique({ where: { number } });
     const [job] = extras ? await writer.lock({ ids: [String(extras.jobId)] }) : [];
     if (!job || !extras) return undefined;
-    if (scope === null || scope.includes(job.groupId)) return { job, extras };
+    if (isWithin(scope, job.groupId)) return { job, extras };
     throw new ForbiddenException(`id: you have no access to job ${number}`);
   }
 

@@ -47,7 +47,7 @@ export function timingOf(form: ScheduleForm, context: ScheduleContext): Timing {
   }
 }
 
-export function overlapOf(
+function overlapOf(
   blockStrategy: keyof typeof BLOCK_STRATEGIES,
   destination: Destination,
 ): JobPolicy['overlap'] {
