@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
-import { AccessModule } from '#access';
+import { AccessModule, audited } from '#access';
+import { Idempotency } from '#api';
 import { ArticlesModule } from '#articles';
 import { CleanerScheduleModule } from '#cleaner';
 import { ConsumersModule } from '#consumers';
@@ -79,7 +80,7 @@ import { Housekeeping } from './housekeeping';
     HealthController,
     MetricsController,
     ...XXL_JOB_CONTROLLERS,
-  ],
-  providers: [Housekeeping],
+  ].map(audited),
+  providers: [Housekeeping, Idempotency],
 })
 export class AdminModule {}

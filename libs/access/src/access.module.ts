@@ -1,11 +1,10 @@
 import { Module } from '@nestjs/common';
-import { APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
+import { APP_GUARD } from '@nestjs/core';
 import { CleanerModule } from '#cleaner';
 import { GroupsModule } from '#groups';
 import { AccessPurges } from './access-purges';
 import { AuditSearch } from './audit/audit-search';
 import { AuditTrail } from './audit/audit-trail';
-import { AuditInterceptor } from './audit/audit.interceptor';
 import { FirstCredentials } from './first-credentials';
 import { Grants } from './grants';
 import { AccessGuard } from './http/access.guard';
@@ -30,12 +29,7 @@ const services = [
 /** For admins: users, keys and the audit trail, and the guard before every route. */
 @Module({
   imports: [GroupsModule],
-  providers: [
-    ...services,
-    Grants,
-    { provide: APP_GUARD, useExisting: AccessGuard },
-    { provide: APP_INTERCEPTOR, useClass: AuditInterceptor },
-  ],
+  providers: [...services, Grants, { provide: APP_GUARD, useExisting: AccessGuard }],
   exports: services,
 })
 export class AccessModule {}

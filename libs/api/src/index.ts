@@ -3,8 +3,8 @@ export {
   type Caller,
   type CallerRequest,
   CurrentCaller,
-  type Permission,
   isWithin,
+  type Permission,
   type Scope,
 } from './caller';
 export {
@@ -26,7 +26,8 @@ export {
   TextField,
   TextListField,
 } from './fields';
-export { Idempotent } from './idempotent';
+export { Idempotency } from './idempotency';
+export { ApiIdempotencyKey, Idempotent } from './idempotent';
 export { InputError, underField } from './input-error';
 export { InputPipe, MAX_BODY_BYTES, readParam } from './input.pipe';
 export { ApiPage, type Page, PageQuery, pageOf } from './page';

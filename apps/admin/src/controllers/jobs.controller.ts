@@ -2,7 +2,17 @@ import { Body, Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { AuditsItself, AuditTrail, putChanges } from '#access';
-import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page, ViewField } from '#api';
+import {
+  Allow,
+  ApiIdempotencyKey,
+  ApiPage,
+  type Caller,
+  CurrentCaller,
+  Idempotency,
+  Idempotent,
+  type Page,
+  ViewField,
+} from '#api';
 import {
   BulkJobsInput,
   JobCatalogue,
@@ -27,23 +37,26 @@ export class JobsController {
     private readonly catalogue: JobCatalogue,
     private readonly views: JobViews,
     private readonly audit: AuditTrail,
+    private readonly idempotency: Idempotency,
   ) {}
 
   @Post()
   @Allow('operate')
-  @Idempotent()
+  @ApiIdempotencyKey()
   @AuditsItself()
   @ApiOperation({ summary: 'Create a job, or replace the one that has its key' })
   @ApiCreatedResponse({ type: WrittenJobView })
   @ApiOkResponse({ type: WrittenJobView, description: 'The key existed.' })
-  async create(
+  create(
     @Body() input: JobInput,
     @CurrentCaller() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<WrittenJobView> {
-    const [job] = await this.answer([await this.intake.putOne(input, caller)], caller);
-    if (job?.result !== 'created') reply.status(200);
-    return job as WrittenJobView;
+    return this.idempotency.once(reply, async () => {
+      const [job] = await this.answer([await this.intake.putOne(input, caller)], caller);
+      if (job?.result !== 'created') reply.status(200);
+      return job as WrittenJobView;
+    });
   }
 
   @Post('bulk')

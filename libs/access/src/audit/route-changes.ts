@@ -35,7 +35,7 @@ export function changeOf(kind: string, verb: string, id: unknown, view: object):
 export function routeChanges(answered: unknown, reply: FastifyReply): Change[] {
   const { request } = reply;
   const answer = isObject<Fields>(answered) ? answered : {};
-  if (answer.result === 'unchanged' || reply.hasHeader('idempotent-replayed')) return [];
+  if (answer.result === 'unchanged') return [];
 
   const [area = '', ...rest] = (request.routeOptions.url ?? '').replace('/api/v1/', '').split('/');
   if (area === 'events' && isDryRun(request)) return [];

@@ -14,13 +14,6 @@ import { may } from '../permissions';
 import { sessionCookieOf } from './cookies';
 import { assertSameOrigin } from './same-origin';
 
-export function permissionFor(
-  reflector: Reflector,
-  context: ExecutionContext,
-): Permission | undefined {
-  return reflector.getAllAndOverride(Allow, [context.getHandler(), context.getClass()]);
-}
-
 export function isRead({ method }: FastifyRequest): boolean {
   return method === 'GET' || method === 'HEAD';
 }
@@ -35,7 +28,8 @@ export class AccessGuard implements CanActivate {
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const needed = permissionFor(this.reflector, context);
+    const declarers = [context.getHandler(), context.getClass()];
+    const needed = this.reflector.getAllAndOverride<Permission | undefined>(Allow, declarers);
     if (needed === 'anyone') return true;
 
     const request = context.switchToHttp().getRequest<CallerRequest>();
