@@ -295,3 +295,13 @@ it('keeps the hidden part of a webhookUrl that is sent back as it was read', asy
   const requests = await receiver.waitFor('/masked', 2);
   expect(requests.map(({ url }) => url.search)).toEqual(['?token=s3cret', '?token=s3cret']);
 });
+
+it('refuses an edit of a version that has since been changed or removed', async () => {
+  const { version } = await articles.put('guarded', draft('guarded'));
+  const edit = (title, ifVersion) => articles.put('guarded', draft('guarded', { title }), { ifVersion });
+  const theirs = await edit('Theirs', version);
+
+  await expect(edit('Mine', version)).rejects.toMatchObject({ status: 412 });
+  expect(await articles.remove('guarded')).toMatchObject({ title: 'Theirs' });
+  await expect(edit('Mine', theirs.version)).rejects.toMatchObject({ status: 412 });
+});

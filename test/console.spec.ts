@@ -1,12 +1,15 @@
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { eventually, useSmtpReceiver, useTminus } from './support';
 import { useChromium } from './support/chromium';
-import { button, choose, field, link, rowOf, section, submitDialog } from './support/controls';
+import { button, choose, field, link, openDialog, rowOf, section, submitDialog } from './support/controls';
 
 const PASSWORD = 'a password for tests';
 const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
 const smtp = useSmtpReceiver();
 const openPage = useChromium(() => cluster.api.url);
+
+// At 03:00 its run would show where a test expects an unused installation.
+beforeAll(() => cluster.api.post('/jobs/key:clearJobHandler/stop'));
 
 async function logIn(page: Page, name: string, password = PASSWORD) {
   await page.locator('[autocomplete=username]').fill(name);
@@ -131,7 +134,7 @@ it('shows what a move will do to the reminders of an event, and then moves it', 
   await rowOf(page, '15m before').getByText('2097-03-04 08:45:00 UTC').waitFor();
   await choose(page, 'UTC', "Job's zone");
 
-  await button(page, 'Move').click();
+  await openDialog(page, 'Move');
   await field(page, 'New start time').fill('2097-03-04 09:30');
   await page.getByText('2 reminders will move').waitFor();
   expect(await page.getByRole('dialog').getByRole('row').nth(1).innerText()).toMatch(
@@ -141,6 +144,57 @@ it('shows what a move will do to the reminders of an event, and then moves it', 
 
   await submitDialog(page, 'Move');
   expect(await dueTimes()).toEqual(['2097-03-04T08:15:00.000Z', '2097-03-03T08:30:00.000Z']);
+});
+
+it("moves an event without a zone in the browser's zone, and finds its runs by its name", async () => {
+  const reminders = [{ before: '15m' }];
+  await cluster.api.put('/events/zoneless', { startTime: '2097-03-04T10:00Z', reminders });
+  const page = await visit('/events/view?key=zoneless');
+  await openDialog(page, 'Move');
+  await field(page, 'New start time').fill('2097/3/5 9:00');
+  await submitDialog(page, 'Move');
+  expect(await cluster.api.get('/events/zoneless')).toMatchObject({
+    startTime: '2097-03-05T01:00:00.000Z',
+    timeZone: null,
+  });
+
+  await page.goto('/runs?key=event:zoneless+&from=2097-03-04&to=2097-03-05');
+  await link(page, 'event:zoneless').click();
+  await page.getByText('Cancelled').first().waitFor();
+  expect(await button(page, 'Retry').count()).toBe(0);
+});
+
+it('says so when a key and a schedule that have run will not run again', async () => {
+  const job = await cluster.api.post('/jobs', { handler: 'work', key: 'again', schedule: { delay: '0s' } });
+  await cluster.api.runIn('succeeded', job.runId);
+  const page = await visit('/jobs/new');
+  await field(page, 'Key').fill('again');
+  await page.getByText('After a delay').click();
+  await field(page, 'Delay').fill('0s');
+  await field(page, 'Handler').fill('work');
+  await button(page, 'Create').click();
+  await page.getByText('has already run on this schedule').waitFor();
+});
+
+it('keeps a dialog open when its row leaves, and drops a page when another user logs in', async () => {
+  const job = await cluster.api.post('/jobs', { handler: 'work', key: 'leaving', schedule: { delay: '1d' } });
+  const page = await visit('/jobs?search=leaving&state=active');
+  await choose(page, 'Actions: leaving', 'Remove');
+  await cluster.api.post(`/jobs/${job.id}/stop`);
+  await page.getByText('Nothing matches').waitFor();
+  await submitDialog(page, 'Remove');
+  expect((await cluster.api.send('GET', `/jobs/${job.id}`)).status).toBe(404);
+
+  await page.goto(`/runs/${job.runId}`);
+  await page.getByText('leaving').first().waitFor();
+  const outsider = { name: 'outsider', password: PASSWORD };
+  await cluster.api.put('/groups/outside', {});
+  await cluster.api.post('/users', { ...outsider, role: 'viewer', groups: ['outside'] });
+  await page.request.post('/api/v1/session', { data: outsider });
+  await page.evaluate(() => globalThis.dispatchEvent(new Event('visibilitychange')));
+  await button(page, 'outsider (Viewer)').waitFor();
+  await page.getByText(`There is no run ${job.runId}`).waitFor();
+  expect(await page.getByText('leaving').count()).toBe(0);
 });
 
 it('finds a failure on the overview and retries it, with markup shown as text', async () => {
@@ -188,12 +242,13 @@ it("keeps a payload's digits and a job's time through an edit, and refuses a sta
   const { text, body } = await cluster.api.send('GET', `/jobs/${job.id}`);
   expect(text).toContain('{"id":1810000000000000123,"price":1.50,"note":"new"}');
   expect(body).toMatchObject({ nextRunAt: job.nextRunAt, runId: job.runId });
+  await section(page, 'Changes').getByText('Changed (payload)').waitFor();
 
   await button(page, 'Edit').click();
   await field(page, 'Description').fill('Mine');
   await cluster.api.patch(`/jobs/${job.id}`, { description: 'Theirs' });
   await button(page, 'Save').click();
-  await page.getByText('Somebody has changed this job').waitFor();
+  await page.getByText('This has changed since you opened it').waitFor();
   expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ description: 'Theirs' });
 });
 
@@ -215,7 +270,7 @@ it('keeps a search in the URL, and stops all its matches after showing their cou
   await submitDialog(page, 'Stop: 250 jobs');
   await button(page, 'Clear filters').click();
   await eventually(async () => (await page.getByRole('searchbox').inputValue()) === '');
-  expect((await cluster.api.get('/job-matches?state=stopped')).count).toBe(250);
+  expect((await cluster.api.get('/job-matches?state=stopped&handler=work')).count).toBe(250);
 });
 
 it('runs, stops, starts and removes a job, whose runs and changes outlive it', async () => {
@@ -238,11 +293,13 @@ it('runs, stops, starts and removes a job, whose runs and changes outlive it', a
 
 it('adds a group and its operator, who changes their password and creates an event there', async () => {
   const page = await visit('/settings/groups');
-  await button(page, 'New group').click();
+  await openDialog(page, 'New group');
+  await field(page, 'Name').fill('default');
+  await page.getByText('This name is taken').waitFor();
   await field(page, 'Name').fill('sales');
   await submitDialog(page, 'Save');
   await page.getByRole('tab', { name: 'Users' }).click();
-  await button(page, 'New user').click();
+  await openDialog(page, 'New user');
   await field(page, 'User name').fill('seller');
   await field(page, 'Password').fill('the first password');
   await field(page, 'Role').selectOption('operator');
@@ -256,12 +313,13 @@ it('adds a group and its operator, who changes their password and creates an eve
 
   await logIn(page, 'seller', 'the first password');
   await choose(page, 'seller (Operator)', 'Change password');
+  await page.locator('[role=dialog]:focus-within').waitFor();
   await field(page, 'Current password').fill('the first password');
   await field(page, 'New password').fill('the second password');
   await submitDialog(page, 'Save');
   await link(page, 'Events').click();
   await page.getByText('No events yet').waitFor();
-  await button(page, 'New event').click();
+  await openDialog(page, 'New event');
   await field(page, 'Key').fill('demo');
   await field(page, 'Start time').fill('2097-05-06 10:00');
   await submitDialog(page, 'Create');
@@ -273,7 +331,7 @@ it('adds a group and its operator, who changes their password and creates an eve
 it('submits an article, overrules its review and takes it down', async () => {
   await cluster.api.put('/sensitive-words', { words: ['casino'] });
   const page = await visit('/articles');
-  await button(page, 'Submit an article').click();
+  await openDialog(page, 'Submit an article');
   await field(page, 'Title').fill('Casino Royale, reviewed');
   await field(page, 'Content').fill('A film.');
   await field(page, 'Key').fill('film-21');
@@ -303,14 +361,16 @@ it('makes an API key that works, and revokes it, by keyboard alone', async () =>
   await button(page, 'New API key').and(page.locator(':focus')).waitFor();
 
   await button(page, 'Actions: billing').press('Enter');
+  await page.locator('[role=menu]:focus-within').waitFor();
   await page.getByRole('menuitem', { name: 'Revoke' }).press('Enter');
+  await page.locator('[role=dialog]:focus-within').waitFor();
   await button(page, 'Revoke').press('Enter');
   await eventually(async () => (await use()).status === 401);
 });
 
 it('sets up a channel, and sends a test through it', async () => {
   const page = await visit('/settings/channels');
-  await button(page, 'New channel').click();
+  await openDialog(page, 'New channel');
   await field(page, 'Name').fill('team');
   await field(page, 'SMTP server').fill('127.0.0.1');
   await field(page, 'Port').fill(String(smtp.port));
@@ -318,6 +378,7 @@ it('sets up a channel, and sends a test through it', async () => {
   await submitDialog(page, 'Save');
 
   await choose(page, 'Actions: team', 'Send a test');
+  await page.locator('[role=dialog]:focus-within').waitFor();
   await field(page, 'Recipients').fill('team@example.com');
   await submitDialog(page, 'Send');
   expect(smtp.mailsTo('team@example.com')).toMatchObject([{ text: 'This is a test from tminus.' }]);

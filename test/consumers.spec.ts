@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { Client } from 'pg';
 import { TminusClient } from '#client';
 import { API_KEY, eventually, sleep, useCluster, useTminus } from './support';
 
@@ -140,20 +139,22 @@ describe('consumers, with no sweep', () => {
   it('hands back what it claims for a consumer that hangs up during the claim', async () => {
     const { runId } = await tminus.jobs.create({ handler: 'torn', retry: { attempts: 1 } });
     const hangUp = new AbortController();
-    const obstacle = new Client(cluster.databaseUrl);
-    await obstacle.connect();
-    try {
-      await obstacle.query('BEGIN; LOCK tminus.handler_starts');
-      const gone = tminus.consumers.claim({ handlers: ['torn'] }, { signal: hangUp.signal });
-      const blocked =
-        "SELECT FROM pg_locks WHERE NOT granted AND relation = 'tminus.handler_starts'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
-      await eventually(async () => (await cluster.sql(blocked)).length > 0);
-      hangUp.abort();
-      await expect(gone).rejects.toThrow();
-      await tminus.jobs.list();
-    } finally {
-      await obstacle.end();
-    }
+    // A lock would not do: a claim gives up waiting for one.
+    await cluster.sql(`
+      CREATE TABLE public.released ();
+      CREATE FUNCTION public.hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        WHILE NOT EXISTS (SELECT FROM public.released) LOOP PERFORM pg_sleep(0.02); END LOOP;
+        RETURN NEW;
+      END $$;
+      CREATE TRIGGER hold BEFORE UPDATE ON tminus.runs
+        FOR EACH ROW WHEN (NEW.handler = 'torn') EXECUTE FUNCTION public.hold()`);
+    const gone = tminus.consumers.claim({ handlers: ['torn'] }, { signal: hangUp.signal });
+    const held = "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()";
+    await eventually(async () => (await cluster.sql(held)).length > 0);
+    hangUp.abort();
+    await expect(gone).rejects.toThrow();
+    await tminus.jobs.list();
+    await cluster.sql('INSERT INTO public.released DEFAULT VALUES');
 
     await eventually(async () =>
       expect(await tminus.runs.get(runId)).toMatchObject({

@@ -159,7 +159,10 @@ describe('storing an event', () => {
     const few = [await writesFor(2, 1), await writesFor(2, 2)];
     expect(Math.min(...few)).toBeGreaterThan(0);
     expect([await writesFor(1000, 1), await writesFor(1000, 2)]).toEqual(few);
-    await cluster.sql('DROP FUNCTION note CASCADE');
+    // Dropping the triggers would lock four tables, and could deadlock with the admin.
+    await cluster.sql(
+      'CREATE OR REPLACE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NULL; END $$',
+    );
   });
 });
 
@@ -229,7 +232,7 @@ describe('sending', () => {
   it('misses a "before" reminder that is held up past the start, and by over 5 minutes', async () => {
     const handler = 'nobodyServesThis';
     await put('outage', {
-      startTime: Date.now() + 1500,
+      startTime: Date.now() + 6000,
       reminders: [
         remind('ann', '10m', { handler }),
         remind('bob', '1m', { handler }),

@@ -1,7 +1,7 @@
 import { eventually, useTminus } from './support';
 
 // With the sweep off, only a BullMQ delayed job can start a run.
-const env = { TMINUS_SWEEP_INTERVAL: '0s', TMINUS_TIMER_HORIZON: '5s' };
+const env = { TMINUS_SWEEP_INTERVAL: '0s', TMINUS_TIMER_HORIZON: '8s' };
 
 describe.each([
   ['Redis', true],
@@ -32,7 +32,7 @@ describe.each([
 
   it('registers the delayed job of a run only when it comes within the horizon', async () => {
     const far = await cluster.api.post('/jobs', { handler: 'work', schedule: { delay: '30d' } });
-    const near = await cluster.api.post('/jobs', { handler: 'work', schedule: { delay: '7s' } });
+    const near = await cluster.api.post('/jobs', { handler: 'work', schedule: { delay: '10s' } });
 
     await eventually(async () => {
       const { timerRegistered, state } = await cluster.api.get(`/runs/${near.runId}`);

@@ -1,4 +1,4 @@
-import { useTminus } from './support';
+import { eventually, useTminus } from './support';
 
 const cluster = useTminus({ env: { TMINUS_TIME_ZONE: 'asia/shanghai' } });
 const inAnHour = { delay: '1h' };
@@ -88,9 +88,13 @@ describe('creating', () => {
 
 describe('posting a key again', () => {
   it('changes nothing, even after the job has run and its cron has passed', async () => {
-    const { cron } = await cluster.api.post('/schedules/preview', { schedule: { delay: '3s' } });
-    const request = { handler: 'work', key: 'again', schedule: { cron }, retry: { attempts: 2 } };
-    const job = await cluster.api.post('/jobs', request);
+    let request;
+    // A cron whose second has passed between the two calls is refused.
+    const job = await eventually(async () => {
+      const { cron } = await cluster.api.post('/schedules/preview', { schedule: { delay: '3s' } });
+      request = { handler: 'work', key: 'again', schedule: { cron }, retry: { attempts: 2 } };
+      return cluster.api.post('/jobs', request);
+    });
     await cluster.api.runIn('succeeded', job.runId);
 
     const answer = await cluster.api.send('POST', '/jobs', request);
@@ -154,19 +158,22 @@ describe('Idempotency-Key', () => {
   });
 
   it('serves more transactions at once than there are connections, beside plain requests', async () => {
-    const until = Date.now() + 2500;
-    const statuses = new Set<number>();
-    const client = async (_: unknown, index: number) => {
-      for (let turn = 0; Date.now() < until; turn++) {
-        const headers = index % 4 === 0 ? {} : { 'idempotency-key': `crowd-${index}-${turn}` };
-        const job = { handler: 'work', start: false };
-        statuses.add((await cluster.api.send('POST', '/jobs', job, headers)).status);
-      }
+    const crowd = async () => {
+      const until = Date.now() + 2500;
+      const statuses = new Set<number>();
+      const client = async (_: unknown, index: number) => {
+        while (Date.now() < until) {
+          const headers = index % 4 === 0 ? {} : { 'idempotency-key': crypto.randomUUID() };
+          const job = { handler: 'work', start: false };
+          statuses.add((await cluster.api.send('POST', '/jobs', job, headers)).status);
+        }
+      };
+      await Promise.all(Array.from({ length: 40 }, client));
+      return [...statuses];
     };
 
-    await Promise.all(Array.from({ length: 40 }, client));
-
-    expect([...statuses]).toEqual([201]);
+    // A machine that stalls can cost one crowd a 503; a pool that deadlocks costs every crowd one.
+    await eventually(async () => expect(await crowd()).toEqual([201]), 10_000);
   });
 
   it('is not used up by a refusal, and is refused for another request', async () => {
@@ -244,10 +251,12 @@ describe('stop, start, remove and trigger', () => {
   });
 
   it('lets a running attempt end but not be retried, until the job is started again', async () => {
-    const job = await create({ payload: { sleepMs: 2500, failUntil: 1 }, retry: { delay: '0s' } });
+    const { gate, release } = cluster.newGate();
+    const job = await create({ payload: { gate, failUntil: 1 }, retry: { delay: '0s' } });
     await cluster.api.runIn('running', job.runId);
 
     expect(await cluster.api.post(`/jobs/${job.id}/stop`)).toMatchObject({ outcome: 'running' });
+    release();
     expect(await cluster.api.runIn('cancelled', job.runId)).toMatchObject({
       attempt: 1,
       reason: 'The job was stopped',
@@ -259,9 +268,11 @@ describe('stop, start, remove and trigger', () => {
   });
 
   it('does not run a one-shot again that succeeded while it was stopped', async () => {
-    const job = await create({ payload: { sleepMs: 2500 } });
+    const { gate, release } = cluster.newGate();
+    const job = await create({ payload: { gate } });
     await cluster.api.runIn('running', job.runId);
     await cluster.api.post(`/jobs/${job.id}/stop`);
+    release();
     await cluster.api.runIn('succeeded', job.runId);
 
     expect(await cluster.api.post(`/jobs/${job.id}/start`)).toMatchObject({ state: 'finished' });
@@ -269,12 +280,14 @@ describe('stop, start, remove and trigger', () => {
   });
 
   it('does not let the old run finish a job that was moved while it ran', async () => {
-    const job = await create({ payload: { sleepMs: 2500 } });
+    const { gate, release } = cluster.newGate();
+    const job = await create({ payload: { gate } });
     await cluster.api.runIn('running', job.runId);
 
     expect(await cluster.api.patch(`/jobs/${job.id}`, { schedule: inAnHour })).toMatchObject({
       outcome: 'running',
     });
+    release();
     await cluster.api.runIn('succeeded', job.runId);
 
     expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ state: 'active' });

@@ -18,14 +18,17 @@ const succeeded = (jobs) =>
 it('holds a concurrency limit across workers, and uses all of it', async () => {
   await cluster.api.put('/limits/work', { concurrency: 3 });
 
-  const runs = await succeeded(await createMany(12, { payload: { sleepMs: 200 } }));
+  const { gate, release } = cluster.newGate();
+  const jobs = await createMany(12, { payload: { sleepMs: 200, gate } });
+  await eventually(() => cluster.recorded().length >= 3);
+  release();
+  await succeeded(jobs);
 
-  const runningAt = (time: string) =>
-    runs.filter((run) => run.startedAt <= time && time < run.finishedAt).length;
-  // A claim can begin, wait its turn, and see a result that was written meanwhile.
-  const midway = (run) =>
-    new Date((Date.parse(run.startedAt) + Date.parse(run.finishedAt)) / 2).toISOString();
-  expect(Math.max(...runs.map((run) => runningAt(midway(run))))).toBe(3);
+  // The handlers' own times lie within their leases, whichever process is held up.
+  const countUpTo = (time: number, event: string) =>
+    cluster.recorded(undefined, event).filter(({ at }) => at <= time).length;
+  const running = cluster.recorded().map(({ at }) => countUpTo(at, 'start') - countUpTo(at, 'end'));
+  expect(Math.max(...running)).toBe(3);
 });
 
 it('holds a rate limit in every window', async () => {

@@ -29,9 +29,9 @@ describe('the overview', () => {
     await insertEnded('history', 'failed', 3, '3 days');
     await insertEnded('history', 'failed', 1, '9 days');
     await insertEnded('elsewhere', 'failed', 7, '10 minutes');
+    // In this order, a pass that is under way ends before its tallies are deleted.
     await cluster.sql(
-      `WITH forgotten AS (DELETE FROM tminus.run_tallies)
-       UPDATE tminus.tally_progress SET tallied_until = 'epoch'`,
+      "UPDATE tminus.tally_progress SET tallied_until = 'epoch'; DELETE FROM tminus.run_tallies",
     );
 
     await eventually(async () => {
@@ -197,6 +197,33 @@ describe('acting on all matches', () => {
     expect((await cluster.api.get(`/jobs?group=${group}`)).items).toMatchObject([
       { id: active[0].id },
     ]);
+  });
+
+  it('leaves alone the jobs that came to match after the count', async () => {
+    const { items } = await create('late', 3);
+    const [early, stopped, finished] = items;
+    await cluster.api.post(`/jobs/${early.id}/stop`);
+    const { count, countedAt } = await cluster.api.get('/job-matches?group=late&state=stopped,finished');
+    // An admin's reading of the database's clock may trail it a little.
+    await eventually(async () => {
+      await cluster.api.post(`/jobs/${stopped.id}/start`);
+      return (await cluster.api.post(`/jobs/${stopped.id}/stop`)).updatedAt > countedAt;
+    });
+    await cluster.api.post(`/runs/${finished.runId}/cancel`);
+
+    const filter = { group: 'late', state: ['stopped', 'finished'] };
+    const result = await cluster.api.post('/job-matches', { action: 'remove', filter, countedAt });
+
+    expect([count, result]).toMatchObject([1, { done: [early.id], skipped: 2 }]);
+  });
+
+  it('does not touch a job that it reports as skipped', async () => {
+    const [job] = (await create('idle', 1, { handler: 'nobody', start: false })).items;
+    const run = await cluster.api.post(`/jobs/${job.id}/trigger`);
+
+    expect(await act('stop', { group: 'idle' })).toMatchObject({ done: [], skipped: 1 });
+    expect(await act('remove', { key: 'clearJobHandler' })).toMatchObject({ done: [], skipped: 1 });
+    expect(await cluster.api.get(`/runs/${run.id}`)).toMatchObject({ state: 'pending' });
   });
 
   it('refuses a call without a filter, or with a misspelt or empty one', async () => {

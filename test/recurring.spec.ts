@@ -63,7 +63,7 @@ describe('a handler that outlasts its period', () => {
 });
 
 it("finishes a job after its cron's last occurrence", async () => {
-  const soon = Math.ceil(Date.now() / 1000 + 3) * 1000;
+  const soon = Math.ceil(Date.now() / 1000 + 6) * 1000;
   const first = new Date(soon).getUTCSeconds() === 59 ? soon + 1000 : soon;
   const { cron } = await cluster.api.post('/schedules/preview', { schedule: { at: first } });
   const job = await create({

@@ -179,6 +179,8 @@ describe('handler files', () => {
       {},
       handlerFile('own.cjs', "exports.msgJobHandler = () => 'own';"),
     );
+    // Only the first worker serves this, so it has been awake since the new one announced itself.
+    await cluster.api.runIn('succeeded', (await create({})).runId);
     const at = Date.now() + 2000;
     const { items } = await cluster.api.post('/jobs/bulk', {
       jobs: Array.from({ length: 10 }, (_, index) => ({

@@ -4,8 +4,8 @@ import { useTraffic } from './support/traffic';
 
 describe('the checker', () => {
   const asked: Occurrence = { key: 'a', dueAt: 10_000 };
-  const start: Start = { ...asked, id: '1', at: 10_005, pid: 1 };
-  const again = { ...start, at: 40_000, pid: 2 };
+  const start: Start = { ...asked, id: '1', attempt: 1, at: 10_005, pid: 1 };
+  const again = { ...start, attempt: 2, at: 40_000, pid: 2 };
   const crash = { pid: 1, at: 10_100 };
   const withdrawn = (outcome) => ({ ...asked, withdrawn: { at: 20_000, outcome } });
 

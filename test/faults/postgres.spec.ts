@@ -48,6 +48,7 @@ it('keeps the promises while PostgreSQL is restarted, crashes and is cut off', a
       signal,
     );
     await eventually(() => traffic.refusals.length > refusals);
+    traffic.expectLostAnswers();
     await traffic.flows();
   }
 
@@ -56,6 +57,7 @@ it('keeps the promises while PostgreSQL is restarted, crashes and is cut off', a
   const answer = await cluster.api.send('POST', '/jobs', { handler: 'nobody' });
   if (IS_LONG) expect(Date.now() - asked).toBeLessThan(6000);
   expect(answer.body).toMatchObject({ status: 503, detail: expect.stringContaining('database') });
+  traffic.expectLostAnswers();
   proxy.heal();
   await traffic.flows();
 
@@ -64,10 +66,12 @@ it('keeps the promises while PostgreSQL is restarted, crashes and is cut off', a
 });
 
 it('writes a result after an outage longer than the lease, and does not run it again', async () => {
-  const job = await create({ payload: { sleepMs: 3000 } });
+  const { gate, release } = cluster.newGate();
+  const job = await create({ payload: { gate } });
   await eventually(() => cluster.recorded(job).length === 1);
 
   proxy.silence();
+  release();
   await eventually(async () => !(await isReady()));
   await eventually(async () => {
     const [run] = await cluster.sql(
@@ -121,13 +125,15 @@ it('lets an admin answer a request that is under way at SIGTERM, and then exit',
 });
 
 it("writes other results while an application's transaction holds one job", async () => {
-  const held = await create({ payload: { sleepMs: 1000 }, schedule: { delay: '1s' } });
+  const { gate, release } = cluster.newGate();
+  const held = await create({ payload: { gate } });
   const application = new Client(postgres.url);
   await application.connect();
   await application.query('BEGIN');
   await application.query('SELECT FROM tminus.jobs WHERE id = $1 FOR UPDATE', [held.id]);
   await eventually(() => cluster.recorded(held).length === 1);
-  await sleep(1000);
+  release();
+  await sleep(200);
 
   const others = await Promise.all(
     Array.from({ length: 6 }, (_, index) => create({ schedule: { delay: `${index * 100}ms` } })),

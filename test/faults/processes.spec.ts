@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { eventually, useCluster } from '../support';
+import { eventually, freePort, useCluster } from '../support';
 import { useTraffic } from './support/traffic';
 
 const env = { TMINUS_LEASE: '5s' };
@@ -16,7 +16,8 @@ describe('under a stream of calls', () => {
 
   it('keeps the promises through wrong clocks, kill -9 and SIGTERM', async () => {
     const [first, second, ahead, behind, doomed] = await Promise.all([
-      cluster.admin(),
+      // It is called after its death, so its port must not go to another test's server.
+      cluster.admin({ TMINUS_PORT: `${await freePort()}` }),
       cluster.admin(skewedBy(30_000)),
       cluster.worker(skewedBy(30_000)),
       cluster.worker(skewedBy(-30_000)),
@@ -41,19 +42,22 @@ describe('under a stream of calls', () => {
 });
 
 describe('a worker', () => {
-  const cluster = useCluster({ env: { TMINUS_LEASE: '3s', TMINUS_SHUTDOWN_GRACE: '4s' } });
+  const cluster = useCluster({ env: { TMINUS_SHUTDOWN_GRACE: '4s' } });
   const create = (job: object) => cluster.api.post('/jobs', { handler: 'work', ...job });
-  beforeAll(() => cluster.admin());
+  const SHORT_LEASE = { TMINUS_LEASE: '3s' };
+  beforeAll(() => cluster.admin(SHORT_LEASE));
 
   it('that was paused past its lease cannot finish the run when it wakes', async () => {
-    const sleeper = await cluster.worker();
-    const job = await create({ payload: { sleepMs: 2000 } });
+    const sleeper = await cluster.worker(SHORT_LEASE);
+    const { gate, release } = cluster.newGate();
+    const job = await create({ payload: { gate } });
     await eventually(() => cluster.recorded(job).length === 1);
     sleeper.child.kill('SIGSTOP');
     await cluster.api.patch(`/jobs/${job.id}`, { payload: { sleepMs: 60_000 } });
     const heir = await cluster.worker({ TMINUS_SHUTDOWN_GRACE: '0s' });
     await eventually(() => cluster.recorded(job).length === 2);
 
+    release();
     sleeper.child.kill('SIGCONT');
     expect(await sleeper.stop()).toBe(0);
 

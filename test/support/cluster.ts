@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -72,6 +73,12 @@ export class Cluster {
 
   sql(text: string, values?: unknown[]) {
     return query(this.databaseUrl, text, values);
+  }
+
+  /** With `gate` in its payload, a test handler goes on running until `release` is called. */
+  newGate() {
+    const gate = join(this.folder, `gate-${randomUUID()}`);
+    return { gate, release: () => writeFileSync(gate, '') };
   }
 
   /** What the test handlers have recorded, of one job or of all. */

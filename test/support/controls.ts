@@ -9,6 +9,12 @@ export const section = (page: Page, name: string) =>
   page.getByRole('region', { name, exact: true });
 export const rowOf = (page: Page, text: string) => page.getByRole('row').filter({ hasText: text });
 
+/** A dialog takes the focus a moment after it opens, which would send keys to the wrong place. */
+export async function openDialog(page: Page, name: string) {
+  await button(page, name).click();
+  await page.locator('[role=dialog]:focus-within').waitFor();
+}
+
 export async function choose(page: Page, menu: string, item: string) {
   await button(page, menu).click();
   await page.getByRole('menuitem', { name: item }).click();

@@ -1,5 +1,5 @@
 // The handlers of test workers. Each start is recorded in a file, as evidence apart from tminus's own.
-const { appendFileSync } = require('node:fs');
+const { appendFileSync, existsSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { inspect } = require('node:util');
 
@@ -14,7 +14,7 @@ function note(event, run, payload) {
 /** Does what its payload says, and returns the payload. */
 async function work(payload, run) {
   note('start', run, payload);
-  const { log = [], sleepMs, hang, failUntil = 0, final, throws, crash } = payload ?? {};
+  const { log = [], sleepMs, gate, hang, failUntil = 0, final, throws, crash } = payload ?? {};
   for (const line of log) run.log(line);
   if (crash) setTimeout(() => process.kill(process.pid, 'SIGKILL'), 100);
   if (hang || crash) await new Promise(() => {});
@@ -22,6 +22,8 @@ async function work(payload, run) {
     run.signal.addEventListener('abort', () => note(run.signal.reason.name, run));
     await sleep(sleepMs, undefined, { signal: run.signal });
   }
+  while (gate && !existsSync(gate)) await sleep(20, undefined, { signal: run.signal });
+  if (gate) note('end', run);
   if (throws !== undefined) throw throws;
   if (run.attempt <= failUntil) throw Object.assign(new Error(`Failure ${run.attempt}`), { final });
   return payload;

@@ -53,9 +53,10 @@ it('sends a run that was never acknowledged again without using a retry, but onl
     ),
   );
 
-  expect(await cluster.api.runIn('succeeded', saved.runId)).toMatchObject({ attempt: 2 });
+  await cluster.api.runIn('succeeded', saved.runId);
   await always.executor.run(3);
-  expect(await cluster.api.runIn('failed', hopeless.runId)).toMatchObject({ attempt: 3 });
+  await cluster.api.runIn('failed', hopeless.runId);
+  expect([once, always].map(({ executor }) => executor.runs.length)).toEqual([2, 3]);
 });
 
 it('sends a run once although its admin is killed and its lease runs out', async () => {

@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { yearBoundCron, readZone } from '#schedule';
-import { type Cluster, eventually } from '../support';
+import { type Cluster, eventually, freePort } from '../support';
 
 export const TOKEN = 'token-for-a-loopback-executor';
 export const PASSWORD = 'password-for-a-loopback-server';
@@ -138,7 +138,9 @@ export class ScriptedExecutor {
     return this.received('run');
   }
 
-  async listen(port = 0) {
+  async listen(port?: number) {
+    // It may be called after it has closed, so its port must not go to another test's server.
+    port ??= await freePort();
     this.server = createServer(async (request, response) => {
       const [operation, body] = [request.url.slice(1), await json(request)];
       this.calls.push({ operation, body, token: request.headers['xxl-job-access-token'] });
@@ -198,14 +200,14 @@ export function useExecutors(cluster: Cluster) {
     const group = `app-${all.length}`;
     const executors = Array.from({ length: count }, () => new ScriptedExecutor(cluster, group));
     all.push(...executors);
-    await Promise.all(executors.map((executor) => executor.listen()));
+    for (const executor of executors) await executor.listen();
     executors.sort((a, b) => (a.address < b.address ? -1 : 1));
     if (manual) {
       await cluster.api.put(`/groups/${group}`, {
         addresses: executors.map(({ address }) => address),
       });
     } else {
-      await Promise.all(executors.map((executor) => executor.register()));
+      for (const executor of executors) await executor.register();
     }
     const jobGroup: number = (await cluster.api.get(`/groups/${group}`)).number;
     return { group, jobGroup, executors, executor: executors[0] };

@@ -28,6 +28,7 @@ export {
 } from './fields';
 export { Idempotency } from './idempotency';
 export { ApiIdempotencyKey, Idempotent } from './idempotent';
+export { ApiIfMatch, assertVersion, IfMatch } from './if-match';
 export { InputError, underField } from './input-error';
 export { InputPipe, MAX_BODY_BYTES, readParam } from './input.pipe';
 export { ApiPage, type Page, PageQuery, pageOf } from './page';

@@ -1,4 +1,4 @@
-import { inField, readInstant, readZone } from '#schedule';
+import { inField, readBound, readZone } from '#schedule';
 import { InstantField, TextField } from './fields';
 import { PageQuery } from './page';
 
@@ -23,7 +23,7 @@ export function readTimeRange(
   const read = (field: 'from' | 'to'): Date | undefined => {
     const value = query[field];
     if (value === undefined) return undefined;
-    return new Date(inField(field, () => readInstant(value, zone)).epochMs);
+    return new Date(inField(field, () => readBound(value, zone)).epochMs);
   };
   return { from: read('from'), to: read('to') };
 }

@@ -1,5 +1,5 @@
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
-import { InputError, type Page, pageOf, type Scope } from '#api';
+import { assertVersion, InputError, type Page, pageOf, type Scope } from '#api';
 import { type Article, Database } from '#database';
 import { HTTP_HANDLER, redactHttpPayload } from '#delivery';
 import { type GroupRef, Groups } from '#groups';
@@ -39,6 +39,7 @@ export class Articles {
   put(
     reference: ArticleReference,
     input: ArticleInput,
+    version?: number,
   ): Promise<{ view: ArticleView; isNew: boolean }> {
     const { key, scope } = reference;
     return this.database.transaction(async () => {
@@ -49,6 +50,7 @@ export class Articles {
         );
       }
       return this.store.hold(group, key, async (held) => {
+        assertVersion(version, 'article', held.article);
         const facts = await this.submitted(held, key, input);
         const article =
           held.article?.state === 'rejected'

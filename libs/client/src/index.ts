@@ -19,4 +19,4 @@ export type * from './resources/schedules';
 export type * from './resources/webhook-secret';
 export type * from './resources/xxl-import';
 export type { Call, ClientOptions, Method } from './transport';
-export type { CallOptions, Input, Query, WriteOptions } from './types';
+export type { CallOptions, ChangeOptions, Input, Query, WriteOptions } from './types';

@@ -1,7 +1,7 @@
 import { parseForHandler, stringifyJson } from '#json';
 import { type Problem, TminusConnectionError, TminusError } from './errors';
 import { pause } from './pause';
-import type { WriteOptions } from './types';
+import type { ChangeOptions } from './types';
 
 export interface ClientOptions {
   /** Where the admin is served, such as `http://127.0.0.1:8080`. */
@@ -21,10 +21,9 @@ export interface ClientOptions {
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
-export interface Call extends WriteOptions {
+export interface Call extends ChangeOptions {
   query?: object;
   body?: unknown;
-  headers?: Record<string, string>;
   /** False for a write that ignores `Idempotency-Key` and would take effect a second time. */
   repeatable?: boolean;
   /** How long the server may hold the request on purpose. It is added to the timeout. */
@@ -86,10 +85,11 @@ export class Transport {
   }
 
   private headersOf(method: Method, call: Call): Headers {
-    const headers = new Headers({ ...this.#options.headers, ...call.headers });
+    const headers = new Headers(this.#options.headers);
     const apiKey = this.#options.apiKey?.trim();
     if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
     if (call.body !== undefined) headers.set('content-type', 'application/json');
+    if (call.ifVersion !== undefined) headers.set('if-match', `"${call.ifVersion}"`);
     if (method !== 'GET') {
       headers.set('idempotency-key', encodeURI(call.idempotencyKey ?? randomKey()));
     }

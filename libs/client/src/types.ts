@@ -26,3 +26,8 @@ export interface WriteOptions extends CallOptions {
   /** Makes the call safe to repeat across restarts of your program. A random one by default. */
   idempotencyKey?: string;
 }
+
+export interface ChangeOptions extends WriteOptions {
+  /** Refuses the change with 412 unless what it changes is still at this version. */
+  ifVersion?: number;
+}

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ConflictException, Injectable, PreconditionFailedException } from '@nestjs/common';
-import { InputError } from '#api';
+import { ConflictException, Injectable } from '@nestjs/common';
+import { assertVersion, InputError } from '#api';
 import { parseExact } from '#json';
 import { PayloadRules } from '#runs';
 import { define, payloadText, timingOf } from './draft';
@@ -22,9 +22,7 @@ export class JobRequests {
   change(reference: JobReference, changes: JobChanges, version?: number): Promise<Written> {
     return this.withJob(reference, async (job, writer) => {
       assertUnowned(job);
-      if (version !== undefined && version !== job.version) {
-        throw new PreconditionFailedException(`If-Match: the job is at version ${job.version}`);
-      }
+      assertVersion(version, 'job', job);
       const input = { ...inputOf(job), ...changes };
       if (changes.handler !== undefined || changes.payload !== undefined) {
         if (changes.payload === undefined) this.assertStaysHidden(job, input);

@@ -1,4 +1,4 @@
-import { ChoiceField, Field, InputError, readNested, ViewField } from '#api';
+import { ChoiceField, Field, InputError, InstantField, readNested, ViewField } from '#api';
 import { JobQuery } from '#jobs';
 
 export const ACTIONS = ['start', 'stop', 'trigger', 'remove'] as const;
@@ -21,6 +21,9 @@ export class MatchCount {
 
   @ViewField('text?', 'As `filter.cursor`, it leaves out every job created after this count.')
   cursor!: string | null;
+
+  @ViewField('time')
+  countedAt!: string;
 }
 
 export class MatchesInput {
@@ -36,13 +39,16 @@ export class MatchesInput {
     { schema: { type: JobQuery }, coerce: readFilter, fault: () => undefined },
   )
   filter!: JobQuery;
+
+  @InstantField({ description: 'Skips the jobs that may have come to match since this count.' })
+  countedAt?: string | number;
 }
 
 export class MatchesResult {
   @ViewField({ type: String, isArray: true }, 'The ids of the jobs that it was done to.')
   done!: string[];
 
-  @ViewField('integer', 'How many jobs were in a state, or had an owner, that rules it out.')
+  @ViewField('integer', 'How many jobs of the page it was not done to.')
   skipped!: number;
 
   @ViewField('text?', 'The `filter.cursor` of the next call, or null after the last page.')

@@ -1,9 +1,13 @@
 import { ConflictException, Injectable } from '@nestjs/common';
 import { AuditTrail, jobChange } from '#access';
-import type { Caller, Scope } from '#api';
+import { type Caller, isoTime, type Scope } from '#api';
+import { CLEANER } from '#cleaner';
 import { Database, Prisma } from '#database';
 import { JobCatalogue, type JobQuery, type JobRecord, Jobs, type JobWriter } from '#jobs';
+import { inField, readInstant } from '#schedule';
 import type { Action, MatchCount, MatchesInput, MatchesResult } from './job-matches.dto';
+
+type Counted = Omit<MatchCount, 'countedAt'> & { now: number };
 
 /** Acts on locked jobs, and gives those that it was done to. */
 type Act = (jobs: JobRecord[], writer: JobWriter) => Promise<JobRecord[]>;
@@ -22,8 +26,9 @@ const ACTS: Record<Action, Act> = {
   },
 
   async stop(jobs, writer) {
-    await writer.stop(jobs);
-    return jobs.filter(({ state }) => state === 'active');
+    const active = jobs.filter(({ state }) => state === 'active');
+    await writer.stop(active);
+    return active;
   },
 
   async trigger(jobs, writer) {
@@ -32,11 +37,17 @@ const ACTS: Record<Action, Act> = {
   },
 
   async remove(jobs, writer) {
-    const unowned = jobs.filter(({ owner }) => owner === null);
-    await writer.remove(unowned);
-    return unowned;
+    const removable = jobs.filter(({ owner, key }) => owner === null && key !== CLEANER);
+    await writer.remove(removable);
+    return removable;
   },
 };
+
+/** Whether a job that matches now would also have matched at `time`. */
+function matchedAt(time: number, { updatedAt, finishedAt }: JobRecord, filter: JobQuery): boolean {
+  const couldHaveBeenActive = filter.state?.includes('active') ?? true;
+  return updatedAt <= time && (couldHaveBeenActive || (finishedAt ?? 0) <= time);
+}
 
 /** Does one thing to all the jobs that a search finds, a page at a time so that no lock is held long. */
 @Injectable()
@@ -50,19 +61,23 @@ export class JobMatches {
 
   async count(filter: JobQuery, scope: Scope): Promise<MatchCount> {
     const { text, values } = Prisma.sql`
-      SELECT count(*)::integer, (max(job.id) + 1)::text AS cursor
+      SELECT count(*)::integer, (max(job.id) + 1)::text AS cursor,
+        tminus.to_ms(statement_timestamp()) AS now
       FROM tminus.jobs job WHERE ${await this.catalogue.conditionFor(filter, scope)}`;
-    const [counted] = await this.database.query<MatchCount>(text, values);
-    return counted as MatchCount;
+    const [row] = await this.database.query<Counted>(text, values);
+    const { now, ...counted } = row as Counted;
+    return { ...counted, countedAt: isoTime(now) };
   }
 
-  async apply({ action, filter }: MatchesInput, caller: Caller): Promise<MatchesResult> {
+  async apply({ action, filter, countedAt }: MatchesInput, caller: Caller): Promise<MatchesResult> {
+    const countTime = countedAt === undefined ? Infinity : inField('countedAt', () => readInstant(countedAt)).epochMs;
     const { scope } = caller;
     const { items, nextCursor } = await this.catalogue.list(filter, scope);
     return this.jobs.write(async (writer) => {
       const locked = await writer.lock({ ids: items.map(({ id }) => id) });
       const matching = await this.stillMatching(locked, filter, scope);
-      const done = await ACTS[action](matching, writer);
+      const counted = matching.filter((job) => matchedAt(countTime, job, filter));
+      const done = await ACTS[action](counted, writer);
       await this.audit.record(caller, ...done.map((job) => jobChange(action, job)));
       return { done: done.map(({ id }) => id), skipped: items.length - done.length, nextCursor };
     });

@@ -1,7 +1,8 @@
 import { ConflictException, Injectable } from '@nestjs/common';
 import type { Scope } from '#api';
-import { Database, DatabaseClock, type Job, type Run } from '#database';
+import { Database, DatabaseClock, type Run } from '#database';
 import { Timers } from '#timers';
+import { obstacleToRetry } from './obstacle-to-retry';
 import { RunHistory } from './run-history';
 import { endPendingRuns } from './sql/end-pending-runs';
 import { requestCancel } from './sql/request-cancel';
@@ -52,14 +53,14 @@ export class RunControls {
     return this.withJobLocked(id, scope, async (run) => {
       const { prisma } = this.database;
       const job = await prisma.job.findUnique({ where: { id: run.jobId } });
-      const obstacle = job ? await this.obstacleToRetry(run, job) : 'its job has been removed';
-      if (!job || obstacle) throw new ConflictException(`Run ${id} cannot be retried: ${obstacle}`);
+      const obstacle = obstacleToRetry(run, job) ?? (await this.twinOf(run));
+      if (obstacle) throw new ConflictException(`Run ${id} cannot be retried: ${obstacle}`);
 
       const at = Math.max(this.clock.now(), run.dueAt.getTime());
       const [retried] = await this.database.query<{ lane: string }>(RETRY, [id, at]);
       if (run.origin === 'once') {
         await prisma.job.update({
-          where: { id: job.id },
+          where: { id: run.jobId },
           data: { state: 'active', finishedAt: null },
         });
       }
@@ -67,17 +68,11 @@ export class RunControls {
     });
   }
 
-  private async obstacleToRetry(run: Run, job: Job): Promise<string | undefined> {
-    if (run.finishedAt === null || run.state === 'succeeded') return `its state is ${run.state}`;
-    if ((run.missedCount ?? 1) > 1) return 'it stands for several occurrences; trigger the job';
-    if (run.origin === 'trigger' && !run.withdrawn) return undefined;
-    if (job.state === 'stopped') return 'its job is stopped';
-    if (run.withdrawn || (run.origin === 'once' && job.runId !== run.id)) {
-      return 'its job has since been stopped or moved';
-    }
+  /** A cancelled occurrence may have been planned again. */
+  private async twinOf(run: Run): Promise<string | undefined> {
     if (run.origin !== 'recurring' || run.state !== 'cancelled') return undefined;
     const twins = await this.database.prisma.run.count({
-      where: { jobId: job.id, dueAt: run.dueAt, origin: 'recurring', state: { not: 'cancelled' } },
+      where: { jobId: run.jobId, dueAt: run.dueAt, origin: 'recurring', state: { not: 'cancelled' } },
     });
     return twins > 0 ? 'its occurrence has another run' : undefined;
   }

@@ -15,6 +15,12 @@ function within(scope: Scope): Prisma.RunWhereInput {
   return scope === null ? {} : { groupId: { in: [...scope] } };
 }
 
+/** The key of a reminder's job is `event:`, the event's key, `#` and a digest. */
+function hasKey(key: string): Prisma.Sql {
+  if (!key.startsWith('event:')) return Prisma.sql`run.key = ${key}`;
+  return Prisma.sql`(run.key = ${key} OR starts_with(run.key, ${`${key}#`}))`;
+}
+
 function logLineId({ attempt, line }: RunLog): number {
   return attempt * LINES_PER_ATTEMPT + line;
 }
@@ -54,7 +60,7 @@ export class RunHistory {
       groupIds && Prisma.sql`run.group_id = ANY (${groupIds}::integer[])`,
       jobId && Prisma.sql`run.job_id = ${jobId}::bigint`,
       state && Prisma.sql`run.state = ANY (${state}::tminus.run_state[])`,
-      key && Prisma.sql`run.key = ${key}`,
+      key && hasKey(key),
       handler && Prisma.sql`run.handler = ${handler}`,
       from && Prisma.sql`run.due_at >= tminus.from_ms(${from.getTime()})`,
       to && Prisma.sql`run.due_at < tminus.from_ms(${to.getTime()})`,

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { isoTime } from '#api';
-import { type Attempt, Database, DatabaseClock, type Run } from '#database';
+import { type Attempt, Database, DatabaseClock, type Job, type Run } from '#database';
 import { Groups } from '#groups';
 import { parseExact } from '#json';
 import { Timers, type WakeUp } from '#timers';
+import { obstacleToRetry } from './obstacle-to-retry';
 import { PayloadRules } from './payload-rules';
 import type { AttemptView, MissedStretch, RunView } from './run.dto';
 import { whyWaiting } from './waiting';
@@ -25,10 +26,10 @@ export class RunViews {
 
   async of(runs: readonly RunWithAttempts[]): Promise<RunView[]> {
     const pending = runs.filter(({ state }) => state === 'pending');
-    const [groupNames, zones, servedLanes, busyJobs, limitedLanes, isRegistered] =
+    const [groupNames, jobs, servedLanes, busyJobs, limitedLanes, isRegistered] =
       await Promise.all([
         this.groups.namesOf(runs.map(({ groupId }) => groupId)),
-        this.zonesOfJobs(runs),
+        this.jobsOf(runs),
         this.workers.servedLanes(),
         this.busyJobs(pending.filter(({ exclusive }) => exclusive)),
         this.limitedLanes(pending),
@@ -38,6 +39,7 @@ export class RunViews {
 
     return runs.map((run) => {
       const attempts = attemptsOf(run);
+      const job = jobs.get(run.jobId) ?? null;
       const isPending = run.state === 'pending';
       return {
         id: String(run.id),
@@ -49,7 +51,7 @@ export class RunViews {
         priority: run.priority,
         origin: run.origin,
         state: run.state,
-        timeZone: zones.get(run.jobId) ?? null,
+        timeZone: job?.timeZone ?? null,
         dueAt: isoTime(run.dueAt),
         availableAt: isoTime(run.availableAt),
         createdAt: isoTime(run.createdAt),
@@ -62,6 +64,7 @@ export class RunViews {
         reason: run.reason,
         missed: stretchOf(run),
         waiting: isPending ? whyWaiting(run, circumstances) : null,
+        canRetry: obstacleToRetry(run, job) === undefined,
         timerRegistered: isPending ? isRegistered(wakeUpOf(run)) : null,
       };
     });
@@ -73,12 +76,12 @@ export class RunViews {
     return new Set(limits.map(({ handler }) => handler));
   }
 
-  private async zonesOfJobs(runs: readonly Run[]): Promise<Map<bigint, string | null>> {
+  private async jobsOf(runs: readonly Run[]): Promise<Map<bigint, Pick<Job, 'timeZone' | 'state' | 'runId'>>> {
     const jobs = await this.database.prisma.job.findMany({
       where: { id: { in: runs.map(({ jobId }) => jobId) } },
-      select: { id: true, timeZone: true },
+      select: { id: true, timeZone: true, state: true, runId: true },
     });
-    return new Map(jobs.map(({ id, timeZone }) => [id, timeZone]));
+    return new Map(jobs.map((job) => [job.id, job]));
   }
 
   private async busyJobs(runs: readonly Run[]): Promise<Set<bigint>> {

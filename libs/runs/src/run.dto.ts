@@ -7,7 +7,7 @@ export class RunQuery extends TimeRangeQuery {
   @IdField()
   jobId?: string;
 
-  @KeyField({ description: "The key of the run's job, which may be gone by now." })
+  @KeyField({ description: "The key of the run's job, which may be gone by now; or `event:` and an event's key." })
   key?: string;
 
   @ChoiceListField(Object.values(RunState))
@@ -128,6 +128,9 @@ export class RunView {
 
   @ViewField({ type: Waiting, nullable: true }, 'What keeps a pending run from starting on time.')
   waiting!: Waiting | null;
+
+  @ViewField('boolean', 'Whether the states of the run and its job allow a retry.')
+  canRetry!: boolean;
 
   @ViewField('boolean?', "Whether a pending run's BullMQ delayed job is registered yet.")
   timerRegistered!: boolean | null;

@@ -1,4 +1,4 @@
-import { readInstant, readZone } from '#schedule';
+import { readBound, readInstant, readZone } from '#schedule';
 
 const read = (text: string | number, zone?: string) =>
   new Date(
@@ -86,4 +86,17 @@ describe('readZone', () => {
   it.each(['Mars/Olympus', 'local', 'system', ''])('refuses %j', (name) => {
     expect(() => readZone(name)).toThrow('is not a time zone');
   });
+});
+
+describe('readBound', () => {
+  const shanghai = readZone('Asia/Shanghai');
+
+  it.each(['2027-07-16', '2027/7/16', '2027年7月16日', '2027-07-16 00:00', 1815667200])(
+    'reads %j as the start of that day',
+    (text) => expect(readBound(text, shanghai).epochMs).toBe(Date.parse('2027-07-15T16:00Z')),
+  );
+
+  it.each(['2027', 20270716])('does not take %j for a time in 1970', (text) =>
+    expect(() => readBound(text, shanghai)).toThrow('is not a time'),
+  );
 });

@@ -29,6 +29,16 @@ export function readInstant(input: string | number, zone?: TimeZone): Instant {
   return instant;
 }
 
+/**
+ * Reads an end of a range. A date is the start of that day. A short number other than 0 is far more
+ * likely a year or a date than a time in 1970, and as a lower bound it would let everything through.
+ */
+export function readBound(input: string | number, zone?: TimeZone): Instant {
+  const text = tidy(String(input));
+  if (/^[1-9]\d{0,7}$/.test(text)) throw new ScheduleError(whyNotATime(text));
+  return readInstant(BARE_DATE.test(text) ? `${text} 00:00` : text, zone);
+}
+
 export function assertInRange(epochMs: number, subject: string): void {
   if (!(epochMs >= 0 && epochMs < END_OF_TIME)) {
     throw new ScheduleError(`${subject} is outside the years 1970 to ${LAST_YEAR}`);

@@ -10,6 +10,7 @@ export interface Start {
   key: string;
   dueAt: number;
   id: string;
+  attempt: number;
   at: number;
   pid: number;
 }
@@ -59,6 +60,7 @@ function faultsOf({ dueAt, withdrawn }: Occurrence, starts: Start[], crashes: Cr
     faults.push('started though cancelled');
   // A run that was "running" had been claimed, and its handler may be called a moment later.
   const lastMoment = withdrawn?.at + (withdrawn?.outcome === 'running' ? CLAIM_TO_START_MS : 0);
-  if (starts.some(({ at }) => at > lastMoment)) faults.push('started after its withdrawal');
+  const isThatClaim = ({ attempt }: Start) => withdrawn?.outcome === 'running' && attempt === 1;
+  if (starts.some((start) => start.at > lastMoment && !isThatClaim(start))) faults.push('started after its withdrawal');
   return faults;
 }

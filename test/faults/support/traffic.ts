@@ -49,6 +49,11 @@ export class Traffic {
     await program.stop('SIGKILL');
   }
 
+  /** A claim that has committed may have lost its answer. That excuses no repeat: no process dies. */
+  expectLostAnswers(): void {
+    this.crashes.push({ pid: 0, at: Date.now() });
+  }
+
   /** Ends the stream, waits for every run to end, and gives the broken promises and the lateness. */
   async verdict(title: string) {
     this.isStopping = true;

@@ -12,7 +12,7 @@ import {
 } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Allow, ApiPage, type Caller, CurrentCaller, Idempotent, type Page } from '#api';
+import { Allow, ApiIfMatch, ApiPage, type Caller, CurrentCaller, Idempotent, IfMatch, type Page } from '#api';
 import {
   ArticleInput,
   ArticleKey,
@@ -58,6 +58,7 @@ export class ArticlesController {
   @ApiOperation({
     summary: 'Submit or edit an article; new text is reviewed, and a new time moves its job',
   })
+  @ApiIfMatch()
   @ApiCreatedResponse({ type: ArticleView })
   @ApiOkResponse({ type: ArticleView, description: 'The key existed.' })
   async put(
@@ -66,10 +67,12 @@ export class ArticlesController {
     @Body() input: ArticleInput,
     @CurrentCaller() { scope }: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
+    @IfMatch() version?: number,
   ): Promise<ArticleView> {
     const { view, isNew } = await this.articles.put(
       { key, group: namedGroup(query, input), scope },
       input,
+      version,
     );
     if (isNew) reply.status(201);
     return view;

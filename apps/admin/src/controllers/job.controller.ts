@@ -5,7 +5,6 @@ import {
   Delete,
   type ExecutionContext,
   Get,
-  Headers,
   HttpCode,
   Patch,
   Post,
@@ -13,7 +12,6 @@ import {
 } from '@nestjs/common';
 import {
   ApiCreatedResponse,
-  ApiHeader,
   ApiOkResponse,
   ApiOperation,
   ApiParam,
@@ -23,10 +21,11 @@ import {
 import type { FastifyReply } from 'fastify';
 import {
   Allow,
+  ApiIfMatch,
   type Caller,
   type CallerRequest,
   Idempotent,
-  InputError,
+  IfMatch,
   readInput,
   readParam,
 } from '#api';
@@ -49,13 +48,6 @@ const NamedJob = createParamDecorator((_data: unknown, context: ExecutionContext
   const job = readParam('job', (params as { job: string }).job);
   return { job, group: readInput(JobLocator, query).group, scope: (caller as Caller).scope };
 });
-
-function readVersion(ifMatch: string | undefined): number | undefined {
-  if (ifMatch === undefined || ifMatch === '*') return undefined;
-  const version = /^(?:W\/)?"?(\d{1,9})"?$/.exec(ifMatch)?.[1];
-  if (version === undefined) throw new InputError('If-Match', "must be the job's version");
-  return Number(version);
-}
 
 @Controller('api/v1/jobs/:job')
 @ApiTags('Jobs')
@@ -86,14 +78,14 @@ export class JobController {
   @Allow('operate')
   @Idempotent()
   @ApiOperation({ summary: 'Change the given fields; a new schedule moves the job' })
-  @ApiHeader({ name: 'If-Match', required: false, description: 'The version that was read.' })
+  @ApiIfMatch()
   @ApiOkResponse({ type: WrittenJobView })
   async change(
     @NamedJob() reference: JobReference,
     @Body() changes: JobChanges,
-    @Headers('If-Match') ifMatch?: string,
+    @IfMatch() version?: number,
   ): Promise<WrittenJobView> {
-    return this.view(await this.requests.change(reference, changes, readVersion(ifMatch)));
+    return this.view(await this.requests.change(reference, changes, version));
   }
 
   @Delete()

@@ -14,14 +14,24 @@ export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof TminusError && error.status === status;
 }
 
-export function beginSession(session: Session): void {
-  queryClient.setQueryData(SESSION_KEY, session);
+/** What a query gave, unless the API has since said that it is gone or no longer the user's to see. */
+export function dataOf<Data>({ data, error }: { data?: Data; error: unknown }): Data | undefined {
+  return hasStatus(error, 404) || hasStatus(error, 403) ? undefined : data;
 }
 
-/** Drops all that was read in the session, which brings up the login form at the same address. */
+/** Another user, who may have logged in from another tab, sees nothing that was read before. */
+export function setSession(session: Session | null): Session | null {
+  const before = queryClient.getQueryData<Session | null>(SESSION_KEY);
+  queryClient.setQueryData(SESSION_KEY, session);
+  if (session?.id !== before?.id) {
+    queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
+  }
+  return session;
+}
+
+/** Brings up the login form at the same address. */
 export function forgetSession(): void {
-  queryClient.setQueryData(SESSION_KEY, null);
-  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
+  setSession(null);
 }
 
 function onError(error: Error): void {

@@ -42,7 +42,7 @@ export function ArticleDialog({ article, onClose }: Closable & { article?: Artic
       publishAt,
       timeZone: unlessBlank(timeZone ?? ''),
       webhookUrl: unlessBlank(values.webhookUrl),
-    });
+    }, { ifVersion: article?.version });
     if (!article) await navigate(keyedPath('articles', saved));
   }, onClose);
 

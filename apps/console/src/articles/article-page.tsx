@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { Article } from '#client';
 import { api } from '../api/client';
+import { dataOf } from '../api/query-client';
 import { useMay } from '../session/session';
 import { ChangeHistory } from '../settings/audit/change-history';
 import { Time, When } from '../time/time';
@@ -58,7 +59,7 @@ export function ArticlePage(): ReactNode {
     queryKey: ['article', key, group],
     queryFn: ({ signal }) => api.articles.get(key, { group, signal }),
   });
-  const { data: article } = query;
+  const article = dataOf(query);
 
   const actions = useMay('operate') && article && (
     <ActionButtons

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { Reminder, ScheduledEvent } from '#client';
 import { api } from '../api/client';
+import { dataOf } from '../api/query-client';
 import { useReason } from '../runs/reasons';
 import { useMay } from '../session/session';
 import { ChangeHistory } from '../settings/audit/change-history';
@@ -99,7 +100,7 @@ export function EventPage(): ReactNode {
     queryKey: ['event', key, group],
     queryFn: ({ signal }) => api.events.get(key, { group, signal }),
   });
-  const { data: event } = query;
+  const event = dataOf(query);
   const title = event?.title ?? key;
   const remove = (): Promise<void> =>
     api.events.remove(key, { group }).then(() => navigate('/events'));

@@ -82,9 +82,11 @@ function Moves({ event, moved }: { event: ScheduledEvent; moved: ScheduledEvent 
 }
 
 /** The API reads a local time in the event's zone. An event without one must not be given one. */
-function startTimeOf(text: string, { timeZone }: ScheduledEvent): string {
+async function startTimeOf(text: string, { timeZone }: ScheduledEvent): Promise<string> {
   if (timeZone !== null) return text;
-  return inZone(text.trim().replace(' ', 'T'), LOCAL_ZONE).toUTC().toISO() ?? text;
+  const schedule = { at: text, timeZone: LOCAL_ZONE };
+  const { next } = await api.schedules.preview({ schedule, from: 0 });
+  return next[0] ?? text;
 }
 
 export function MoveDialog({ event, onClose }: Closable & { event: ScheduledEvent }): ReactNode {
@@ -94,19 +96,15 @@ export function MoveDialog({ event, onClose }: Closable & { event: ScheduledEven
   const { values, text, isChanged } = useFields({
     startTime: inZone(event.startTime, timeZone ?? LOCAL_ZONE).toFormat(TIME_FORMAT),
   });
-  const [startTime] = useDebouncedValue(startTimeOf(values.startTime, event), 200);
+  const move = async (time: string, options?: { dryRun: true; signal: AbortSignal }): Promise<ScheduledEvent> =>
+    api.events.change(key, { startTime: await startTimeOf(time, event) }, { group, ...options });
+  const [startTime] = useDebouncedValue(values.startTime, 200);
   const dryRun = useQuery({
     queryKey: ['move', key, group, startTime],
-    queryFn: ({ signal }) => api.events.change(key, { startTime }, { group, dryRun: true, signal }),
+    queryFn: ({ signal }) => move(startTime, { dryRun: true, signal }),
     placeholderData: keepPreviousData,
   });
-  const change = useChange(
-    () =>
-      api.events
-        .change(key, { startTime: startTimeOf(values.startTime, event) }, { group })
-        .then(() => announce(words.saved)),
-    onClose,
-  );
+  const change = useChange(() => move(values.startTime).then(() => announce(words.saved)), onClose);
 
   return (
     <Dialog title={t.moveEvent} size="xl" onClose={onClose}>

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { api } from '../api/client';
-import { hasStatus, LIVE } from '../api/query-client';
+import { dataOf, hasStatus, LIVE } from '../api/query-client';
 import { usePages } from '../api/use-pages';
 import { useRunColumns } from '../runs/run-columns';
 import { WaitingNotice } from '../runs/explanation';
@@ -57,7 +57,7 @@ export function JobPage(): ReactNode {
     ...LIVE,
   });
   const isGone = hasStatus(query.error, 404);
-  const job = isGone ? undefined : query.data;
+  const job = dataOf(query);
 
   const side = (
     <>

@@ -3,11 +3,10 @@ import type { ReactNode } from 'react';
 import type { Job, JobFilter } from '#client';
 import { api } from '../api/client';
 import { usePages } from '../api/use-pages';
-import { GroupFilter } from '../settings/groups/group-inputs';
 import { When } from '../time/time';
 import { ActionMenu } from '../ui/actions';
 import type { Column } from '../ui/data-table';
-import { ChoiceFilter, FilterBar, TextFilter, TimeFilter } from '../ui/filter-bar';
+import { ChoiceFilter, FilterBar } from '../ui/filter-bar';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/paged-table';
@@ -22,6 +21,7 @@ import { useJobName } from './job-name';
 import { MatchesMenu } from './matches-menu';
 import { ScheduleSummary } from './schedule-summary';
 import { useJobTexts } from './texts';
+import { WORK_FILTERS, WorkFilters } from './work-filters';
 
 function useColumns(): Column<Job>[] {
   const t = useJobTexts();
@@ -71,7 +71,7 @@ export function JobsPage(): ReactNode {
   const t = useJobTexts();
   const words = useWords();
   const { active, stopped, finished } = useStateNames();
-  const filters = useFilters(['search', 'state', 'kind', 'handler', 'group', 'from', 'to']);
+  const filters = useFilters(['search', 'state', 'kind', ...WORK_FILTERS]);
   const filter = filters.query as JobFilter;
   const pages = usePages('jobs', filter, (query, options) => api.jobs.list(query, options));
   const { search } = filters.values;
@@ -103,10 +103,7 @@ export function JobsPage(): ReactNode {
           any={t.anyKind}
           choices={t.kinds}
         />
-        <GroupFilter filters={filters} />
-        <TextFilter filters={filters} name="handler" label={words.handler} />
-        <TimeFilter filters={filters} name="from" label={words.dueFrom} />
-        <TimeFilter filters={filters} name="to" label={words.dueBefore} />
+        <WorkFilters filters={filters} />
       </FilterBar>
       <Paper>
         <PagedTable

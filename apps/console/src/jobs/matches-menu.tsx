@@ -42,7 +42,7 @@ function MatchesForm(props: MatchesProps & { counted: MatchCount }): ReactNode {
       const page = await api.jobMatches.apply(
         action,
         { ...filter, cursor, limit: PAGE_SIZE },
-        { idempotencyKey: `${nonce}-${cursor}` },
+        { countedAt: counted.countedAt, idempotencyKey: `${nonce}-${cursor}` },
       );
       cursor = page.nextCursor;
       done += page.done.length;
@@ -63,6 +63,7 @@ function MatchesForm(props: MatchesProps & { counted: MatchCount }): ReactNode {
       <Text size="md" fw={600}>
         {t.matches(counted.count)}
       </Text>
+      {!Object.values(filter).some(Boolean) && <Text>{t.noFilter}</Text>}
       <Text>{t.effects[action]}</Text>
       {!change.isIdle && (
         <Progress

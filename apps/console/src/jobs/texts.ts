@@ -29,6 +29,7 @@ export const useJobTexts = translations({
     },
     removal: 'It will not run again. Its runs stay in the history.',
     allMatches: 'All matches',
+    noFilter: 'No filter is set, so these are all the jobs.',
     matches: (count: number) => `${counted(count, 'job')} ${count === 1 ? 'matches' : 'match'}.`,
     applyTo: (action: string, count: number) => `${action}: ${counted(count, 'job')}`,
     effects: {
@@ -90,6 +91,7 @@ export const useJobTexts = translations({
     },
     removal: '任务不会再运行，运行记录会保留。',
     allMatches: '全部匹配项',
+    noFilter: '未设置筛选条件，因此包含所有任务。',
     matches: (count) => `共 ${count} 个任务符合条件。`,
     applyTo: (action, count) => `${action} ${count} 个任务`,
     effects: {

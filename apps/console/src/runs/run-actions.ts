@@ -10,7 +10,7 @@ export function useRunActions(): (run: Run) => Actions {
   const t = useRunTexts();
   if (!useMay('operate')) return () => [];
 
-  return ({ id, state, finishedAt, missed }) => [
+  return ({ id, finishedAt, canRetry }) => [
     finishedAt === null && {
       label: t.cancel,
       icon: Ban,
@@ -19,9 +19,7 @@ export function useRunActions(): (run: Run) => Actions {
           .cancel(id)
           .then((run) => announce(run.state === 'running' ? t.cancelling : t.cancelled)),
     },
-    finishedAt !== null &&
-      state !== 'succeeded' &&
-      (missed?.count ?? 1) === 1 && {
+    canRetry && {
         label: t.retry,
         icon: RotateCw,
         act: () => api.runs.retry(id).then(() => announce(t.retried)),

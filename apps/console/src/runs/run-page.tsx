@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import type { Run } from '#client';
 import { api } from '../api/client';
-import { LIVE } from '../api/query-client';
+import { dataOf, LIVE } from '../api/query-client';
 import { useJobName } from '../jobs/job-name';
 import { ChangeHistory } from '../settings/audit/change-history';
 import { Time } from '../time/time';
@@ -88,13 +88,14 @@ export function RunPage(): ReactNode {
     queryFn: ({ signal }) => api.runs.get(id, { signal }),
     ...LIVE,
   });
+  const shown = dataOf(query);
 
   return (
     <Page
       title={`${words.run} #${id}`}
       parent={{ title: t.title, to: '/runs' }}
-      badge={query.data && <StateBadge state={query.data.state} />}
-      actions={query.data && <ActionButtons actions={actionsOf(query.data)} />}
+      badge={shown && <StateBadge state={shown.state} />}
+      actions={shown && <ActionButtons actions={actionsOf(shown)} />}
     >
       <Loaded query={query}>
         {(run) => (

@@ -2,9 +2,9 @@ import { Paper } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { usePages } from '../api/use-pages';
-import { GroupFilter } from '../settings/groups/group-inputs';
+import { WORK_FILTERS, WorkFilters } from '../jobs/work-filters';
 import { Empty } from '../ui/empty';
-import { ChoiceFilter, FilterBar, TextFilter, TimeFilter } from '../ui/filter-bar';
+import { ChoiceFilter, FilterBar } from '../ui/filter-bar';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/paged-table';
 import { useStateNames } from '../ui/state-badge';
@@ -29,7 +29,7 @@ export function RunsPage(): ReactNode {
     cancelled,
   };
   const { job, state, handler, due, timing, actions } = useRunColumns();
-  const filters = useFilters(['key', 'state', 'handler', 'group', 'from', 'to']);
+  const filters = useFilters(['key', 'state', ...WORK_FILTERS]);
   const pages = usePages('runs', filters.query as RunFilter, (query, options) =>
     api.runs.list(query, options),
   );
@@ -44,10 +44,7 @@ export function RunsPage(): ReactNode {
           any={words.anyState}
           choices={states}
         />
-        <GroupFilter filters={filters} />
-        <TextFilter filters={filters} name="handler" label={words.handler} />
-        <TimeFilter filters={filters} name="from" label={words.dueFrom} />
-        <TimeFilter filters={filters} name="to" label={words.dueBefore} />
+        <WorkFilters filters={filters} />
       </FilterBar>
       <Paper>
         <PagedTable

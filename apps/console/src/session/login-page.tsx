@@ -2,7 +2,7 @@ import { Center, Group, Paper, PasswordInput, Stack, Text, TextInput, Title } fr
 import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
-import { beginSession, hasStatus } from '../api/query-client';
+import { hasStatus, setSession } from '../api/query-client';
 import { useChange } from '../api/use-change';
 import { LanguageButton, ThemeButton } from '../preferences/preference-controls';
 import { Brand } from '../shell/brand';
@@ -15,7 +15,7 @@ export function LoginPage(): ReactNode {
   useDocumentTitle(`${t.logIn} · tminus`);
   const { values, text } = useFields({ name: '', password: '' });
   const change = useChange(() =>
-    api.session.logIn(values).then(beginSession, (error: unknown) => {
+    api.session.logIn(values).then(setSession, (error: unknown) => {
       throw hasStatus(error, 401) ? new Error(t.wrongLogin) : error;
     }),
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Outlet } from 'react-router';
 import type { Session } from '#client';
 import { api } from '../api/client';
-import { hasStatus, SESSION_KEY } from '../api/query-client';
+import { hasStatus, SESSION_KEY, setSession } from '../api/query-client';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
 import { LoginPage } from './login-page';
@@ -12,9 +12,9 @@ import { useSessionTexts } from './texts';
 
 async function readSession(): Promise<Session | null> {
   try {
-    return await api.session.get();
+    return setSession(await api.session.get());
   } catch (error) {
-    if (hasStatus(error, 401)) return null;
+    if (hasStatus(error, 401)) return setSession(null);
     throw error;
   }
 }
@@ -24,7 +24,7 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   const query = useQuery({ queryKey: SESSION_KEY, queryFn: readSession, refetchInterval: 60_000 });
   if (query.data === undefined) return <Loaded query={query}>{() => null}</Loaded>;
   if (query.data === null) return <LoginPage />;
-  return <SessionContext value={query.data}>{children}</SessionContext>;
+  return <SessionContext key={query.data.id} value={query.data}>{children}</SessionContext>;
 }
 
 /** The routes under it are for those who have the permission. */

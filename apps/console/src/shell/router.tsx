@@ -16,6 +16,7 @@ import { AuditTab } from '../settings/audit/audit-tab';
 import { ChannelsTab } from '../settings/channels/channels-tab';
 import { GroupsTab } from '../settings/groups/groups-tab';
 import { SettingsPage } from '../settings/settings-page';
+import { DialogHost } from '../ui/dialog-host';
 import { WorkersPage } from '../workers/workers-page';
 import { CrashPage, NotFoundPage } from './dead-ends';
 import { Shell } from './shell';
@@ -60,7 +61,9 @@ export const router = createBrowserRouter([
   {
     element: (
       <SessionGate>
-        <Shell />
+        <DialogHost>
+<Shell />
+</DialogHost>
       </SessionGate>
     ),
     ErrorBoundary: CrashPage,

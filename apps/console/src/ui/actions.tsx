@@ -1,8 +1,9 @@
 import { ActionIcon, Button, Menu } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Ellipsis, type LucideIcon } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, use, useRef } from 'react';
 import { announceFailure } from '../api/use-change';
+import { DialogContext } from './dialog-host';
 import { useWords } from './words';
 
 /** Something that can be done to an item: at once, or in a dialog. */
@@ -17,12 +18,12 @@ interface Performer {
   perform: (action: Action) => void;
   /** The label of the action that is under way. */
   busy: string | undefined;
-  dialog: ReactNode;
+  isDialogOpen: boolean;
 }
 
 function usePerformer(): Performer {
   const queryClient = useQueryClient();
-  const [dialog, setDialog] = useState<ReactNode>();
+  const [dialog, setDialog] = use(DialogContext);
   const { mutate, isPending, variables } = useMutation({
     mutationFn: (action: Extract<Action, { act: unknown }>) => Promise.resolve(action.act()),
     onError: announceFailure,
@@ -30,18 +31,17 @@ function usePerformer(): Performer {
   });
   return {
     perform: (action) =>
-      'act' in action ? mutate(action) : setDialog(action.dialog(() => setDialog(undefined))),
+      'act' in action ? mutate(action) : setDialog(action.dialog(() => setDialog(null))),
     busy: isPending ? variables.label : undefined,
-    dialog,
+    isDialogOpen: dialog !== null,
   };
 }
 
 /** For the head of a page. */
 export function ActionButtons({ actions }: { actions: Actions }): ReactNode {
-  const { perform, busy, dialog } = usePerformer();
+  const { perform, busy } = usePerformer();
   return (
-    <>
-      {actions
+      actions
         .filter((action) => action !== false)
         .map((action) => (
           <Button
@@ -54,9 +54,7 @@ export function ActionButtons({ actions }: { actions: Actions }): ReactNode {
           >
             {action.label}
           </Button>
-        ))}
-      {dialog}
-    </>
+        ))
   );
 }
 
@@ -72,9 +70,9 @@ interface ActionMenuProps {
 export function ActionMenu({ actions, subject, button }: ActionMenuProps): ReactNode {
   const words = useWords();
   const frame = useRef<HTMLDivElement>(null);
-  const { perform, busy, dialog } = usePerformer();
+  const { perform, busy, isDialogOpen } = usePerformer();
   const offered = actions.filter((action) => action !== false);
-  if (offered.length === 0) return dialog;
+  if (offered.length === 0) return null;
 
   const choose = (action: Action): void => {
     // A dialog gives the focus back to where it was, and the menu's item will be gone by then.
@@ -83,7 +81,7 @@ export function ActionMenu({ actions, subject, button }: ActionMenuProps): React
   };
   return (
     <div ref={frame}>
-      <Menu position="bottom-end" returnFocus={!dialog}>
+      <Menu position="bottom-end" returnFocus={!isDialogOpen}>
         <Menu.Target>
           {button ?? (
             <ActionIcon
@@ -109,7 +107,6 @@ export function ActionMenu({ actions, subject, button }: ActionMenuProps): React
           ))}
         </Menu.Dropdown>
       </Menu>
-      {dialog}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { Button, Group, Stack } from '@mantine/core';
 import type { ReactNode, SubmitEvent } from 'react';
+import { hasStatus } from '../api/query-client';
 import type { Change } from '../api/use-change';
 import { Notice } from './notice';
 import { useWords } from './words';
@@ -32,7 +33,7 @@ export function Form({
     <form onSubmit={onSubmit}>
       <Stack>
         {children}
-        {change.error && <Notice tone="error">{change.error.message}</Notice>}
+        {change.error && <Notice tone="error">{hasStatus(change.error, 412) ? words.stale : change.error.message}</Notice>}
         <Group justify="flex-end" gap="xs" grow={!onCancel}>
           {onCancel && (
             <Button variant="default" onClick={onCancel}>

@@ -1,6 +1,7 @@
 import { Button, Skeleton, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { dataOf } from '../api/query-client';
 import { Empty } from './empty';
 import { Notice } from './notice';
 import { useWords } from './words';
@@ -13,7 +14,8 @@ interface LoadedProps<Data> {
 /** Shows what a query gave, or that it is loading or has failed. A failed refresh keeps the data. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   const words = useWords();
-  const { data, error, refetch } = query;
+  const { error, refetch } = query;
+  const data = dataOf(query);
   if (data !== undefined) {
     return (
       <>

@@ -1,4 +1,5 @@
 import { type ChangeEvent, useState } from 'react';
+import { stringifyJson } from '#json';
 
 type TextNames<Values> = {
   [Name in keyof Values]: string extends Values[Name] ? Name : never;
@@ -7,6 +8,7 @@ type Edit = string | ChangeEvent<{ value: string } & Element>;
 
 export interface Fields<Values> {
   values: Values;
+  initial: Values;
   set: (changes: Partial<Values>) => void;
   /** The props that tie a text input to one of the values. */
   text: (name: TextNames<Values>) => { value: string; onChange: (edit: Edit) => void };
@@ -20,6 +22,7 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
   const set = (changes: Partial<Values>): void => setValues((old) => ({ ...old, ...changes }));
   return {
     values,
+    initial,
     set,
     text: (name) => ({
       value: values[name] as string,
@@ -28,6 +31,13 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
     }),
     isChanged: (...names) => names.some((name) => values[name] !== initial[name]),
   };
+}
+
+/** The fields of `after` that differ, so that a request leaves the others as they are by then. */
+export function differing<Body extends object>(before: Body, after: Body): Partial<Body> {
+  const isChanged = ([name, value]: [string, unknown]): boolean =>
+    stringifyJson(value) !== stringifyJson(before[name as keyof Body]);
+  return Object.fromEntries(Object.entries(after).filter(isChanged)) as Partial<Body>;
 }
 
 /** A field that was left blank is not sent. */

@@ -1,5 +1,6 @@
 import { useSearchParams } from 'react-router';
 import { LOCAL_ZONE } from '../time/format';
+import { unlessBlank } from './use-fields';
 
 export interface Filters<Name extends string> {
   /** Those that are set. */
@@ -16,6 +17,7 @@ export function useFilters<Name extends string>(names: readonly Name[]): Filters
   const [params, setParams] = useSearchParams();
   const entries = [...params].filter(([name, value]) => names.includes(name as Name) && value);
   const values = Object.fromEntries(entries) as Filters<Name>['values'];
+  const trimmed = entries.map(([name, value]) => [name, unlessBlank(value)]);
   const timeZone = params.get('timeZone') ?? LOCAL_ZONE;
 
   const set = (name: Name, value: string | null): void => {
@@ -31,7 +33,7 @@ export function useFilters<Name extends string>(names: readonly Name[]): Filters
 
   return {
     values,
-    query: { ...values, timeZone: hasRange(params) ? timeZone : undefined },
+    query: { ...(Object.fromEntries(trimmed) as typeof values), timeZone: hasRange(params) ? timeZone : undefined },
     isFiltered: entries.length > 0,
     set,
     clear: () => setParams({}),

@@ -11,7 +11,7 @@ import type {
 import { everyItem } from '../pages';
 import { path } from '../path';
 import type { Call, Method, Transport } from '../transport';
-import type { CallOptions, Input, Query, WriteOptions } from '../types';
+import type { CallOptions, ChangeOptions, Input, Query, WriteOptions } from '../types';
 
 export type { ArticleSummary };
 export type Article = ArticleView;
@@ -22,7 +22,7 @@ export class ArticlesResource {
   constructor(private readonly transport: Transport) {}
 
   /** Submits or edits an article. New text is reviewed, and a new time moves its job. */
-  put(key: string, article: NewArticle, options?: ArticleOptions): Promise<Article> {
+  put(key: string, article: NewArticle, options?: ArticleOptions & ChangeOptions): Promise<Article> {
     return this.onArticle('PUT', key, '', { ...options, body: article });
   }
 

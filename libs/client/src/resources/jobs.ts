@@ -4,7 +4,7 @@ import type { RunView } from '#runs';
 import { everyItem } from '../pages';
 import { path } from '../path';
 import type { Call, Method, Transport } from '../transport';
-import type { CallOptions, Input, Query, WriteOptions } from '../types';
+import type { CallOptions, ChangeOptions, Input, Query, WriteOptions } from '../types';
 
 export type Job = JobView;
 export type WrittenJob = WrittenJobView;
@@ -12,11 +12,6 @@ export type NewJob = Input<JobInput>;
 
 /** A job's id, a job that was read before, or its key. */
 export type JobName = string | { id: string } | { key: string; group?: string };
-
-export interface ChangeOptions extends WriteOptions {
-  /** Refuses the change with 412 unless the job is still at this version. */
-  ifVersion?: number;
-}
 
 export class JobsResource {
   constructor(private readonly transport: Transport) {}
@@ -48,9 +43,7 @@ export class JobsResource {
 
   /** Changes the given fields. A new schedule moves the job. */
   change(job: JobName, changes: Input<JobChanges>, options?: ChangeOptions): Promise<WrittenJob> {
-    const version = options?.ifVersion;
-    const headers = version === undefined ? undefined : { 'if-match': `"${version}"` };
-    return this.onJob('PATCH', job, '', { ...options, headers, body: changes });
+    return this.onJob('PATCH', job, '', { ...options, body: changes });
   }
 
   remove(job: JobName, options?: WriteOptions): Promise<WrittenJob> {

@@ -28,7 +28,7 @@ it.each([
   [{ ...EMAIL, user: 'me' }, 'password: is required with a user'],
   [{ type: 'slack' }, 'url: is required'],
   [{ type: 'slack', url: 'hooks.slack.com/x' }, 'url: must start with https://'],
-  [{ type: 'slack', url: MASK }, `url: is ${MASK}`],
+  [{ type: 'slack', url: MASK }, `url: has ${MASK}`],
   [{ type: 'wecom', url: HOOK.url, secret: 'x' }, 'secret: is not a field of the type wecom'],
   [{ ...HOOK, secret: 'hunter2' }, 'secret: must be whsec_'],
   [{ type: 'sms' }, 'type: must be one of'],
@@ -50,7 +50,14 @@ describe('a masked secret', () => {
   it('does not follow its channel to another server', () => {
     const elsewhere = { ...HOOK, url: 'https://other.example/', headers: { Key: MASK } };
 
-    expect(() => read({ ...login, host: 'other', password: MASK }, login)).toThrow('password: is');
-    expect(() => read(elsewhere, HOOK)).toThrow('headers.key: is');
+    expect(() => read({ ...login, host: 'other', password: MASK }, login)).toThrow('password: has');
+    expect(() => read(elsewhere, HOOK)).toThrow('headers.key: has');
+  });
+
+  it('is not taken for a part of a new secret', () => {
+    const headers = { Key: `Bearer ${MASK}` };
+
+    expect(() => read({ ...login, password: `${MASK}new` }, login)).toThrow('password: has');
+    expect(() => read({ ...HOOK, headers }, HOOK)).toThrow('headers.key: has');
   });
 });

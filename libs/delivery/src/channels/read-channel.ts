@@ -58,10 +58,11 @@ function withSecrets(given: ChannelInput, stored: ChannelInput | undefined): Cha
   const input = { ...given };
   for (const field of SECRET_FIELDS) {
     if (input[field] === MASK) input[field] = stored?.[field] ?? refuseMask(field);
+    else if (input[field]?.includes(MASK)) refuseMask(field);
   }
   if (input.headers) input.headers = restoreHeaders(input.headers, stored?.headers) as Headers;
   for (const [name, value] of Object.entries(input.headers ?? {})) {
-    if (value === MASK) refuseMask(`headers.${name}`);
+    if (value.includes(MASK)) refuseMask(`headers.${name}`);
   }
   return input;
 }
@@ -69,7 +70,8 @@ function withSecrets(given: ChannelInput, stored: ChannelInput | undefined): Cha
 function refuseMask(field: string): never {
   throw new InputError(
     field,
-    `is ${MASK}, which only keeps the value of a channel that has one, with its type and host unchanged`,
+    `has ${MASK} in place of a hidden value; give the value itself, since a mask only keeps one ` +
+      'that is stored, when it stands alone and the type and the host are unchanged',
   );
 }
 

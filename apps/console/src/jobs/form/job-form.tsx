@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { Job } from '#client';
 import { api } from '../../api/client';
-import { hasStatus } from '../../api/query-client';
 import { announce, useChange } from '../../api/use-change';
 import { GroupInput, useFirstGroup } from '../../settings/groups/group-inputs';
 import { Columns } from '../../ui/columns';
@@ -32,18 +31,22 @@ export function JobForm({ job }: { job?: Job }): ReactNode {
   const fields = useFields(valuesOf(job, useFirstGroup()));
   const { values, text } = fields;
   const change = useChange(async () => {
-    const { id } = job
-      ? await api.jobs
-          .change(job, changesOf(fields), { ifVersion: job.version })
-          .catch((error: unknown) => {
-            throw hasStatus(error, 412) ? new Error(t.stale) : error;
-          })
+    const saved = job
+      ? await api.jobs.change(job, changesOf(fields), { ifVersion: job.version })
       : await api.jobs.create(newJobOf(values));
+    const isSpent = !job && saved.result !== 'created' && saved.state === 'finished';
+    if (isSpent) throw new Error(t.alreadyRan);
     announce(words.saved);
-    await navigate(`/jobs/${id}`);
+    await navigate(`/jobs/${saved.id}`);
   });
   // These count from when they were set, and a preview would count from now.
-  const keepsItsClock = job && !movesJob(fields) && ['delay', 'every'].includes(values.mode);
+  const keepsItsClock =
+    job &&
+    (values.mode === 'delay'
+      ? !fields.isChanged('mode', 'delay')
+      : values.mode === 'every' && !movesJob(fields));
+  // Without a zone of its own, a new schedule is read in the one that the job has.
+  const timeZone = values.timeZone.trim() || (job?.timeZone ?? '');
 
   return (
     <Form
@@ -83,7 +86,7 @@ export function JobForm({ job }: { job?: Job }): ReactNode {
             {keepsItsClock ? (
               <Text c="dimmed">{t.unchanged}</Text>
             ) : (
-              <SchedulePreview schedule={scheduleOf(values)} />
+              <SchedulePreview schedule={scheduleOf({ ...values, timeZone })} />
             )}
           </Section>
         }

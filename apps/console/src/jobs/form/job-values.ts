@@ -2,21 +2,12 @@
 import type { Job, NewJob, Schedule } from '#client';
 import { LOCAL_ZONE, nextHour } from '../../time/format';
 import { fromJsonText, toJsonText } from '../../ui/json-text';
-import { type Fields, unlessBlank } from '../../ui/use-fields';
+import { differing, type Fields, unlessBlank } from '../../ui/use-fields';
 
 export const MODES = ['startTime', 'at', 'delay', 'cron', 'every', 'manual'] as const;
 export type Mode = (typeof MODES)[number];
 
-const SCHEDULE_FIELDS = [
-  'mode',
-  'time',
-  'side',
-  'offset',
-  'delay',
-  'cron',
-  'every',
-  'timeZone',
-] as const;
+type ScheduleField = 'mode' | 'time' | 'side' | 'offset' | 'delay' | 'cron' | 'every' | 'timeZone';
 const RULE_FIELDS = [
   'priority',
   'attempts',
@@ -29,7 +20,8 @@ const RULE_FIELDS = [
 ] as const;
 
 type FieldName =
-  | (typeof SCHEDULE_FIELDS | typeof RULE_FIELDS)[number]
+  | ScheduleField
+  | (typeof RULE_FIELDS)[number]
   | 'handler'
   | 'key'
   | 'group'
@@ -113,16 +105,13 @@ export function newJobOf(values: JobValues): NewJob {
   };
 }
 
-export function movesJob({ isChanged }: Fields<JobValues>): boolean {
-  return isChanged(...SCHEDULE_FIELDS);
+export function movesJob({ initial, values }: Fields<JobValues>): boolean {
+  return JSON.stringify(scheduleOf(values)) !== JSON.stringify(scheduleOf(initial));
 }
 
-/** A schedule or a payload that was not touched is not sent, so it cannot be disturbed. */
-export function changesOf(fields: Fields<JobValues>): Partial<NewJob> {
-  const { schedule, payload, handler, ...others } = definitionOf(fields.values);
-  return {
-    ...others,
-    ...(movesJob(fields) && { schedule }),
-    ...(fields.isChanged('payload', 'handler') && { payload, handler }),
-  };
+/** A new handler comes with the payload, whose hidden parts the API will not hand to it unasked. */
+export function changesOf({ initial, values }: Fields<JobValues>): Partial<NewJob> {
+  const definition = definitionOf(values);
+  const changes = differing(definitionOf(initial), definition);
+  return 'handler' in changes ? { ...changes, payload: definition.payload } : changes;
 }

@@ -30,8 +30,8 @@ export const useFormTexts = translations({
     preview: 'Preview',
     previewHint: 'Fill in the schedule to see when it fires.',
     nextTimes: 'Fires at',
-    stale:
-      'Somebody has changed this job since you opened it. Reload the page to start from their version.',
+    alreadyRan:
+      'The job with this key has already run on this schedule, so it was saved and will not run again. Change the key or the schedule.',
     unchanged: 'The schedule is unchanged, so the job keeps its time.',
     noFutureTime: 'This has no time in the future. A one-shot up to 24 hours past runs at once.',
   },
@@ -64,7 +64,7 @@ export const useFormTexts = translations({
     preview: '预览',
     previewHint: '填写调度后，这里会显示触发时间。',
     nextTimes: '触发时间',
-    stale: '打开此页面后，任务已被他人修改。请刷新页面，在最新版本上编辑。',
+    alreadyRan: '此业务键的任务已按该调度运行过，内容已保存，但不会再次运行。请修改业务键或调度。',
     unchanged: '调度未修改，任务保持原定时间。',
     noFutureTime: '没有未来的触发时间。过去 24 小时以内的一次性任务会立即运行。',
   },

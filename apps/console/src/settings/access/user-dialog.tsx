@@ -7,7 +7,7 @@ import { useSession } from '../../session/session';
 import { useSessionTexts } from '../../session/texts';
 import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
-import { useFields } from '../../ui/use-fields';
+import { differing, useFields } from '../../ui/use-fields';
 import { useWords } from '../../ui/words';
 import { GrantFields } from './grant';
 import { useAccessTexts } from './texts';
@@ -18,16 +18,15 @@ export function UserDialog({ user, onClose }: Closable & { user?: User }): React
   const { userName, password: passwordLabel } = useSessionTexts();
   const words = useWords();
   const session = useSession();
-  const { values, text, set } = useFields({
+  const { values, initial, text, set } = useFields({
     name: user?.name ?? '',
     password: '',
     role: user?.role ?? 'viewer',
     groups: (user ?? session).groups,
   });
   const change = useChange(async () => {
-    const { name, password, ...grant } = values;
     await (user
-      ? api.users.change(name, { ...grant, password: password || undefined })
+      ? api.users.change(user.name, differing(initial, values))
       : api.users.create(values));
     announce(words.saved);
   }, onClose);

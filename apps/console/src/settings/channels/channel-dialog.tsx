@@ -1,5 +1,5 @@
 import { NativeSelect, PasswordInput, SimpleGrid, Text, Textarea, TextInput } from '@mantine/core';
-import { Fragment, type ReactNode } from 'react';
+import { type FocusEventHandler, Fragment, type ReactNode } from 'react';
 import type { Channel } from '#client';
 import { api } from '../../api/client';
 import { announce, useChange } from '../../api/use-change';
@@ -19,7 +19,7 @@ const FULL_WIDTH = { gridColumn: '1 / -1' };
 export function ChannelDialog({ channel, onClose }: Closable & { channel?: Channel }): ReactNode {
   const t = useChannelTexts();
   const words = useWords();
-  const { values, text } = useFields(valuesOf(channel));
+  const { values, text, isChanged } = useFields(valuesOf(channel));
   const change = useChange(
     () => api.channels.put(values.name, settingsOf(values)).then(() => announce(words.saved)),
     onClose,
@@ -33,16 +33,21 @@ export function ChannelDialog({ channel, onClose }: Closable & { channel?: Chann
     label: t[name],
     ...text(name),
   });
+  // What is typed or pasted takes the place of the mask.
+  const secret = (name: Setting): ReturnType<typeof field> & { onFocus: FocusEventHandler<HTMLInputElement> } => ({
+    ...field(name),
+    onFocus: ({ target }) => isChanged(name) || target.select(),
+  });
   const inputs: Record<Setting, ReactNode> = {
-    url: <TextInput required autoComplete="off" style={FULL_WIDTH} {...field('url')} />,
-    secret: <PasswordInput autoComplete="new-password" style={FULL_WIDTH} {...field('secret')} />,
+    url: <TextInput required autoComplete="off" style={FULL_WIDTH} {...secret('url')} />,
+    secret: <PasswordInput autoComplete="new-password" style={FULL_WIDTH} {...secret('secret')} />,
     headers: <JsonField style={FULL_WIDTH} {...field('headers')} />,
     host: <TextInput required {...field('host')} />,
     port: <TextInput type="number" {...field('port')} />,
     security: <NativeSelect data={choicesOf(t.securities)} {...field('security')} />,
     from: <TextInput required {...field('from')} />,
     user: <TextInput autoComplete="off" {...field('user')} />,
-    password: <PasswordInput autoComplete="new-password" {...field('password')} />,
+    password: <PasswordInput autoComplete="new-password" {...secret('password')} />,
     to: <Textarea description={t.oneToALine} style={FULL_WIDTH} {...field('to')} />,
   };
 

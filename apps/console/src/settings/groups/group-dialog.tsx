@@ -8,6 +8,7 @@ import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
 import { linesOf, unlessBlank, useFields } from '../../ui/use-fields';
 import { useWords } from '../../ui/words';
+import { useGroupNames } from './group-inputs';
 import { useGroupTexts } from './texts';
 
 /** Edits `group`, or creates one. */
@@ -35,11 +36,13 @@ export function GroupDialog({ group, onClose }: Closable & { group?: Group }): R
     });
     announce(words.saved);
   }, onClose);
+  // Saving would change that group.
+  const isTaken = useGroupNames().includes(values.name.trim()) && !group;
 
   return (
     <Dialog title={group?.name ?? t.newGroup} onClose={onClose}>
-      <Form change={change} submit={words.save} onCancel={onClose}>
-        {!group && <TextInput required data-autofocus label={words.name} {...text('name')} />}
+      <Form change={change} submit={words.save} disabled={isTaken} onCancel={onClose}>
+        {!group && <TextInput required data-autofocus label={words.name} error={isTaken && words.nameTaken} {...text('name')} />}
         <TextInput label={words.title} {...text('title')} />
         <TextInput
           type="number"
