@@ -58,8 +58,11 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    # Redis holds only timers, which tminus makes again from PostgreSQL, so it needs no disk.
-    command: redis-server --maxmemory-policy noeviction --hz 100 --save ""
+    # Timers can be made again from PostgreSQL, but what queueJobHandler hands over is only here.
+    command: redis-server --maxmemory-policy noeviction --hz 100 --appendonly yes
+    volumes:
+      - redis:/data
 
 volumes:
   postgres:
+  redis:

@@ -54,7 +54,7 @@ export function installWithConda(prefix, name) {
  * @param {string} title
  * @param {{ apt: string, brew: string, conda?: string }} packages
  */
-export function install(title, { apt, brew, conda }) {
+export function install(title, { apt, brew, conda }, { isOptional = false } = {}) {
   console.log(`tminus setup: ${title} is not installed`);
   const hasApt = findProgram('apt-get');
 
@@ -67,7 +67,7 @@ export function install(title, { apt, brew, conda }) {
   } else if (hasApt && findProgram('sudo')) {
     installWithApt(apt);
   } else {
-    console.error(`tminus setup: found none of apt, Homebrew and conda; please install ${title}`);
-    process.exit(1);
+    console.error(`tminus setup: found no way to install ${title}; please install it yourself`);
+    if (!isOptional) process.exit(1);
   }
 }

@@ -51,5 +51,6 @@ if (forTests && !findProgram('redis-server')) {
   install('Redis', { apt: 'redis-server', brew: 'redis', conda: 'redis-server' });
 }
 if (forTests && !findBrowser()) {
-  install('Chromium', { apt: 'chromium', brew: '--cask google-chrome' });
+  // Without it the console's tests fail, and say why, but all the others can still run.
+  install('Chromium', { apt: 'chromium', brew: '--cask google-chrome' }, { isOptional: true });
 }

@@ -298,10 +298,17 @@ it('keeps the hidden part of a webhookUrl that is sent back as it was read', asy
 
 it('refuses an edit of a version that has since been changed or removed', async () => {
   const { version } = await articles.put('guarded', draft('guarded'));
-  const edit = (title, ifVersion) => articles.put('guarded', draft('guarded', { title }), { ifVersion });
+  const edit = (title, ifVersion) =>
+    articles.put('guarded', draft('guarded', { title }), { ifVersion });
   const theirs = await edit('Theirs', version);
 
   await expect(edit('Mine', version)).rejects.toMatchObject({ status: 412 });
   expect(await articles.remove('guarded')).toMatchObject({ title: 'Theirs' });
   await expect(edit('Mine', theirs.version)).rejects.toMatchObject({ status: 412 });
+});
+
+it('takes sensitive words that are typed as one text', async () => {
+  const { words } = await cluster.api.put('/sensitive-words', { words: '赌博，色情\ncasino, bet' });
+
+  expect(words).toEqual(['赌博', '色情', 'casino', 'bet']);
 });

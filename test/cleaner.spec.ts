@@ -85,6 +85,20 @@ it('takes the age of jobs from a trigger, and works through many batches', async
   expect(await clean({ olderThan: '0s' })).toMatchObject({ jobs: 1400, runs: 0 });
 });
 
+it("keeps a finished job that is another's child, or whose triggered run can be retried", async () => {
+  const [child, triggered] = [await create({}), await create({})];
+  await create({ schedule: { manual: true }, children: [child.id] });
+  const payload = { failUntil: 1, final: true };
+  const run = await cluster.api.post(`/jobs/${triggered.id}/trigger`, { payload });
+  await cluster.api.runIn('failed', run.id);
+  for (const { runId } of [child, triggered]) await cluster.api.runIn('succeeded', runId);
+  await letPass('25 hours');
+
+  await clean();
+
+  for (const { id } of [child, triggered]) expect(await exists(`/jobs/${id}`)).toBe(true);
+});
+
 it('refuses a payload that it could not use', async () => {
   const answer = await cluster.api.send('POST', '/jobs/key:clearJobHandler/trigger', {
     payload: { olderThan: 0 },

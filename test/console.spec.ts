@@ -1,7 +1,16 @@
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { eventually, useSmtpReceiver, useTminus } from './support';
 import { useChromium } from './support/chromium';
-import { button, choose, field, link, openDialog, rowOf, section, submitDialog } from './support/controls';
+import {
+  button,
+  choose,
+  field,
+  link,
+  openDialog,
+  rowOf,
+  section,
+  submitDialog,
+} from './support/controls';
 
 const PASSWORD = 'a password for tests';
 const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
@@ -165,7 +174,11 @@ it("moves an event without a zone in the browser's zone, and finds its runs by i
 });
 
 it('says so when a key and a schedule that have run will not run again', async () => {
-  const job = await cluster.api.post('/jobs', { handler: 'work', key: 'again', schedule: { delay: '0s' } });
+  const job = await cluster.api.post('/jobs', {
+    handler: 'work',
+    key: 'again',
+    schedule: { delay: '0s' },
+  });
   await cluster.api.runIn('succeeded', job.runId);
   const page = await visit('/jobs/new');
   await field(page, 'Key').fill('again');
@@ -177,7 +190,11 @@ it('says so when a key and a schedule that have run will not run again', async (
 });
 
 it('keeps a dialog open when its row leaves, and drops a page when another user logs in', async () => {
-  const job = await cluster.api.post('/jobs', { handler: 'work', key: 'leaving', schedule: { delay: '1d' } });
+  const job = await cluster.api.post('/jobs', {
+    handler: 'work',
+    key: 'leaving',
+    schedule: { delay: '1d' },
+  });
   const page = await visit('/jobs?search=leaving&state=active');
   await choose(page, 'Actions: leaving', 'Remove');
   await cluster.api.post(`/jobs/${job.id}/stop`);

@@ -149,7 +149,8 @@ describe('consumers, with no sweep', () => {
       CREATE TRIGGER hold BEFORE UPDATE ON tminus.runs
         FOR EACH ROW WHEN (NEW.handler = 'torn') EXECUTE FUNCTION public.hold()`);
     const gone = tminus.consumers.claim({ handlers: ['torn'] }, { signal: hangUp.signal });
-    const held = "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()";
+    const held =
+      "SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()";
     await eventually(async () => (await cluster.sql(held)).length > 0);
     hangUp.abort();
     await expect(gone).rejects.toThrow();

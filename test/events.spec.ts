@@ -38,6 +38,32 @@ function runsOf(key) {
 }
 
 describe('storing an event', () => {
+  it('takes the offset of a new start time, if an offset was all the zone that it had', async () => {
+    await put('offsets', { startTime: '2099-03-01T10:00-05:00', reminders: [] });
+    const zoneAfter = async (startTime) =>
+      (await cluster.api.patch(pathOf('offsets'), { startTime })).timeZone;
+
+    expect(await zoneAfter('2099-03-20T10:00-04:00')).toBe('-04:00');
+    expect(await zoneAfter('2099-03-21T14:00Z')).toBe('-04:00');
+    expect(await zoneAfter('2099-03-22 10:00')).toBe('-04:00');
+  });
+
+  it('addresses a message to its recipient although its payload is JSON in a string', async () => {
+    await cluster.api.put('/channels/mail', {
+      type: 'email',
+      host: '127.0.0.1',
+      from: 'a@example.com',
+    });
+    const reminders = [
+      { recipient: 'ann@example.com', before: '1m', payload: '{"channel":"mail"}' },
+    ];
+
+    const event = await put('spelled', { startTime: Date.now() + DAY, reminders });
+
+    const { payload } = await cluster.api.get(`/jobs/${event.reminders[0].jobId}`);
+    expect(payload).toEqual({ channel: 'mail', to: 'ann@example.com' });
+  });
+
   it('shows the due time, year-bound cron and state of each reminder', async () => {
     const { status, body } = await cluster.api.send('PUT', pathOf('会议/7'), {
       title: 'Review',

@@ -293,6 +293,24 @@ describe('stop, start, remove and trigger', () => {
     expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ state: 'active' });
   });
 
+  it('says that a stop changed something if all that it did was to cancel a triggered run', async () => {
+    const job = await create({ handler: 'nobody', start: false });
+    await cluster.api.post(`/jobs/${job.id}/trigger`);
+    const stop = async () => (await cluster.api.post(`/jobs/${job.id}/stop`)).result;
+
+    expect([await stop(), await stop()]).toEqual(['replaced', 'unchanged']);
+  });
+
+  it('runs an expired one-shot that is retried and then mended', async () => {
+    const job = await create({ handler: 'wrok', expiresAfter: '1s', priority: 5 });
+    await cluster.api.runIn('missed', job.runId);
+    await cluster.api.post(`/runs/${job.runId}/retry`);
+
+    await cluster.api.patch(`/jobs/${job.id}`, { handler: 'work', priority: null });
+
+    expect(await cluster.api.runIn('succeeded', job.runId)).toMatchObject({ priority: 0 });
+  });
+
   it('removes a job and keeps its history', async () => {
     const job = await create({});
     await cluster.api.runIn('succeeded', job.runId);

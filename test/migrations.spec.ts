@@ -45,3 +45,15 @@ describe('migrations', () => {
     expect(admin.output).toMatch(/^tminus: DATABASE_URL: the database is newer .*future.*\n$/);
   });
 });
+
+describe('a DATABASE_URL that cannot be read', () => {
+  const cluster = useCluster({ env: { DATABASE_URL: 'postgresql://app:hun#ter2@127.0.0.1/app' } });
+
+  it('stops the start with one line that names it', async () => {
+    const admin = cluster.spawn(['admin']);
+
+    expect(await admin.exited).toBe(1);
+    expect(admin.output).toMatch(/^tminus: DATABASE_URL: .*percent-encode.*\n$/);
+    expect(admin.output).not.toContain('ter2');
+  });
+});

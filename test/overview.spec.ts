@@ -203,7 +203,9 @@ describe('acting on all matches', () => {
     const { items } = await create('late', 3);
     const [early, stopped, finished] = items;
     await cluster.api.post(`/jobs/${early.id}/stop`);
-    const { count, countedAt } = await cluster.api.get('/job-matches?group=late&state=stopped,finished');
+    const { count, countedAt } = await cluster.api.get(
+      '/job-matches?group=late&state=stopped,finished',
+    );
     // An admin's reading of the database's clock may trail it a little.
     await eventually(async () => {
       await cluster.api.post(`/jobs/${stopped.id}/start`);

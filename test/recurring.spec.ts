@@ -75,6 +75,16 @@ it("finishes a job after its cron's last occurrence", async () => {
   expect(cluster.recorded(job).map(({ dueAt }) => dueAt)).toEqual([first, first + 1000]);
 });
 
+it('is not held up by a run that was triggered before its handler was corrected', async () => {
+  const job = await create({ handler: 'wrok', schedule: { every: '1h' } });
+  await cluster.api.post(`/jobs/${job.id}/trigger`);
+
+  await cluster.api.patch(`/jobs/${job.id}`, { handler: 'work', schedule: { every: '1s' } });
+
+  await eventually(() => cluster.recorded(job).length >= 2);
+  await cluster.api.delete(`/jobs/${job.id}`);
+});
+
 describe('after everything was down for ten minutes', () => {
   const jobs: Record<string, { id: string; runId: string; nextRunAt: string }> = {};
   const OUTAGE = "interval '10 minutes 30 seconds'";

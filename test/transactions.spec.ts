@@ -119,6 +119,20 @@ it("keeps a webhook's header values out of search", async () => {
   expect((await cluster.api.get('/jobs?search=hush-hush')).items).toEqual([]);
 });
 
+it("keeps a webhook's secret when a job is posted again as it was read", async () => {
+  const payload = { url: 'https://hooks.invalid/', headers: { 'x-token': 'hush-hush' } };
+  const job = { handler: 'httpJobHandler', key: 'masked', payload, start: false };
+  await inPg((client) => jobsIn(client).create(job));
+  const shown = { ...job, payload: (await cluster.api.get('/jobs/key:masked')).payload };
+
+  expect(await inPg((client) => jobsIn(client).create(shown))).toMatchObject({
+    result: 'unchanged',
+  });
+  await expect(inPg((client) => jobsIn(client).create({ ...shown, key: 'copy' }))).rejects.toThrow(
+    'hidden value',
+  );
+});
+
 it('starts no timer and no connection when it is loaded', async () => {
   const script = "require('tminus/transactions'); console.log(process.getActiveResourcesInfo())";
   const { stdout } = await promisify(execFile)(process.execPath, ['-e', script]);

@@ -192,6 +192,11 @@ describe('a run', () => {
       'b@example.com',
       'b@example.com',
     ]);
+
+    executor.on.run = REFUSAL;
+    const careless = await xxl.fire({ jobGroup, alarmEmail: '张三,c@example.com' });
+    await xxl.logsMatching(careless, [{ alarmStatus: 3 }]);
+    expect(smtp.mailsTo('c@example.com')).toHaveLength(1);
     expect(smtp.mails[0].subject).toBe(`Job ${id} failed: 会议提醒`);
   });
 

@@ -43,7 +43,9 @@ const lists = {
   ],
 };
 
-/** Answers as a 2.4 admin does, three rows at a time. */
+const REQUIRED_FILTERS = { jobgroup: 'title', jobinfo: 'author', joblog: 'filterTime' };
+
+/** Answers as a 2.4 admin does, three rows at a time, and is as strict as a later one. */
 const oldAdmin = createServer(async (request, response) => {
   const form = new URLSearchParams(await text(request));
   const [, , list] = request.url.split('/');
@@ -54,6 +56,7 @@ const oldAdmin = createServer(async (request, response) => {
   }
   if (request.headers.cookie !== 'XXL_JOB_LOGIN_IDENTITY=1' || !lists[list])
     return void response.writeHead(302).end();
+  if (!form.has(REQUIRED_FILTERS[list])) return void response.writeHead(400).end();
   const [jobId, start] = [Number(form.get('jobId')), Number(form.get('start'))];
   const rows = lists[list].filter((row) => !jobId || row.jobId === jobId);
   response.end(JSON.stringify({ recordsTotal: rows.length, data: rows.slice(start, start + 3) }));
@@ -125,4 +128,12 @@ it('keeps stopped copies in step, then starts them, and runs none twice however 
   expect(executor.runs.map(({ jobId }) => jobId).sort()).toEqual([16, 18]);
   expect(executor.runs[0].logId).toBeGreaterThan(7001);
   expect(await xxl.add({ jobGroup: 1 })).toBe(19);
+});
+
+it('starts nothing while the old admin has executors', async () => {
+  lists.jobgroup[0].addressList = 'http://127.0.0.1:9/';
+  lists.jobinfo.unshift(job(19, FAR_OFF));
+
+  expect(await importXxl(['--apply', '--start'])).toContain('still has executors of orders');
+  expect(await xxl.send('jobinfo/start', { id: 19 })).toMatchObject({ code: 500 });
 });

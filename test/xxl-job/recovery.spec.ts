@@ -42,6 +42,31 @@ it('fails the runs that executors have lost, and no run that is only slow', asyn
   );
 });
 
+it('trusts an executor that registers but cannot be asked, though not for over a day', async () => {
+  const { group, executor } = await newGroup();
+  executor.hold();
+  executor.on.idleBeat = () => 'Not Found';
+  const { runId } = await cluster.api.post('/jobs', {
+    group,
+    handler: 'work',
+    retry: { attempts: 1 },
+  });
+  const stateOfRun = async () => {
+    await executor.register();
+    return (await cluster.api.get(`/runs/${runId}`)).state;
+  };
+  await eventually(
+    async () => (await stateOfRun()) === 'running' && executor.received('idleBeat').length > 0,
+  );
+
+  await cluster.sql(
+    "UPDATE tminus.xxl_dispatches SET triggered_at = triggered_at - interval '1 day' WHERE run_id = $1",
+    [runId],
+  );
+
+  await eventually(async () => (await stateOfRun()) === 'failed');
+});
+
 it('sends a run that was never acknowledged again without using a retry, but only twice', async () => {
   const [once, always] = [await newGroup({ manual: true }), await newGroup({ manual: true })];
   once.executor.on.run = (run) =>

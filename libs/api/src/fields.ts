@@ -77,13 +77,16 @@ export function TextField(options: FieldOptions & { max: number }): PropertyDeco
   });
 }
 
-/** Text or a list of texts, always read as a list. */
+/** Text or a list of texts, always read as a list. Text is split at `separator`, if there is one. */
 export function TextListField(
-  options: FieldOptions & { max: number; maxItems: number },
+  options: FieldOptions & { max: number; maxItems: number; separator?: RegExp },
 ): PropertyDecorator {
+  const { separator } = options;
+  const itemsOf = (value: unknown): unknown[] =>
+    separator && isString(value) ? value.trim().split(separator) : [value].flat();
   return Field(options, {
     schema: { type: [String], maxItems: options.maxItems },
-    coerce: (value) => [value].flat().map(trimmed),
+    coerce: (value) => itemsOf(value).map(trimmed),
     fault: (value) =>
       listFault(value, options.maxItems) ??
       (value as unknown[]).map((item) => textFault(item, options.max, true)).find(Boolean),

@@ -17,7 +17,11 @@ export const IfMatch = createParamDecorator((_data: unknown, context: ExecutionC
 });
 
 export function ApiIfMatch(): MethodDecorator {
-  return ApiHeader({ name: 'If-Match', required: false, description: 'The version that was read.' });
+  return ApiHeader({
+    name: 'If-Match',
+    required: false,
+    description: 'The version that was read.',
+  });
 }
 
 /** Keeps a change from undoing one that its caller has not seen. */

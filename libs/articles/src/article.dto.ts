@@ -56,7 +56,7 @@ export class ArticleQuery extends PageQuery {
 }
 
 export class SensitiveWordsDto {
-  @TextListField({ max: 100, maxItems: 50_000, required: true })
+  @TextListField({ max: 100, maxItems: 50_000, required: true, separator: /[,，、\r\n]+/ })
   words!: string[];
 }
 

@@ -47,11 +47,12 @@ const PURGE_JOBS = `
     DELETE FROM tminus.jobs WHERE id = ANY (ARRAY(
       SELECT job.id FROM scanned JOIN tminus.jobs job ON job.id = scanned.id AND job.xmin = scanned.seen
       WHERE scanned.state = 'finished' AND scanned.finished_at <= tminus.from_ms($2)
-        AND scanned.owner IS NULL AND job.kind = 'once'
+        AND scanned.owner IS NULL AND job.kind = 'once' AND job.id <> ALL ($3::bigint[])
         AND NOT EXISTS (
           SELECT FROM tminus.runs run
           WHERE run.job_id = job.id
-            AND (run.finished_at IS NULL OR (run.id = job.run_id AND run.state = 'failed'))
+            AND (run.finished_at IS NULL
+              OR (run.state = 'failed' AND (run.id = job.run_id OR run.origin = 'trigger')))
         )
       FOR UPDATE OF job SKIP LOCKED
     ))
@@ -59,11 +60,18 @@ const PURGE_JOBS = `
   )
   SELECT (SELECT count(*) FROM purged)::integer AS count, max(id)::text AS reached FROM scanned`;
 
+const FIND_CHILDREN = `
+  SELECT DISTINCT jsonb_array_elements_text(policy -> 'children') AS id
+  FROM tminus.jobs WHERE policy ? 'children'`;
+
+/** A job that another names as its child is still to run, at that one's next success. */
 export async function* purgeJobs(sql: Sql, { jobs }: Cutoffs): AsyncIterable<number> {
+  const children = (await sql.query<{ id: string }>(FIND_CHILDREN)).map(({ id }) => id);
   for (let after = '0'; ;) {
     const [batch] = await sql.query<{ count: number; reached: string | null }>(PURGE_JOBS, [
       after,
       jobs,
+      children,
     ]);
     if (!batch?.reached) return;
     after = batch.reached;

@@ -33,7 +33,7 @@ const RECORD = `
  * random id of the first, which tells this installation from any other.
  */
 export async function migrate(url: string): Promise<string> {
-  const client = new Client({ ...connectionConfig(url), query_timeout: undefined });
+  const client = clientFor(url);
   client.on('error', () => undefined); // The query under way fails with the same error.
   try {
     await client.connect();
@@ -53,6 +53,15 @@ export async function migrate(url: string): Promise<string> {
     throw new StartupError(`DATABASE_URL: ${describeError(error)}`);
   } finally {
     await client.end();
+  }
+}
+
+function clientFor(url: string): Client {
+  try {
+    return new Client({ ...connectionConfig(url), query_timeout: undefined });
+  } catch (error) {
+    const hint = 'in a password, percent-encode characters such as # / ? and %';
+    throw new StartupError(`DATABASE_URL: ${describeError(error)}; ${hint}`);
   }
 }
 

@@ -1,4 +1,3 @@
-import { inspect } from 'node:util';
 import { parseForHandler, stringifyJson } from '#json';
 import { type AttemptEnd, type ClaimedRun, DEFAULT_TIMEOUT, retryDelayMs } from '#runs';
 import { describeError } from '#runtime';
@@ -75,7 +74,7 @@ export class Attempt {
     if (this.hasEnded) return;
     const { final, retryAfterMs, stack } = (error ?? {}) as Record<string, unknown>;
     // The stack only: an error's other properties often hold a request, with its credentials.
-    this.log(typeof stack === 'string' ? stack : inspect(error));
+    this.log(typeof stack === 'string' ? stack : describeError(error));
     const asked = typeof retryAfterMs === 'number' && retryAfterMs > 0 ? retryAfterMs : 0;
     this.end({
       outcome: 'failed',

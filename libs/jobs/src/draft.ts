@@ -64,13 +64,13 @@ function policyOf(fields: JobFields): JobPolicy | null {
 }
 
 export function define(input: JobInput, group: GroupRef, rules: PayloadRules): JobDefinition {
-  const { handler, key, payload, description = null, priority = 0 } = input;
+  const { handler, key, payload, description = null, priority } = input;
   return {
     group,
     handler,
     payload: payloadText(payload),
     description,
-    priority,
+    priority: priority ?? 0,
     policy: policyOf(input),
     search: searchText(key, description, rules.redact(handler, payload)),
     event: null,

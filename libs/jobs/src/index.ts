@@ -20,6 +20,7 @@ export { Jobs } from './jobs';
 export { JobsModule } from './jobs.module';
 export { Planner } from './recurrence/planner';
 export { previewSchedule } from './preview';
+export { restorePayload } from './restore-payload';
 export { PreviewInput, PreviewView, ScheduleDto } from './schedule.dto';
 export { foldForSearch } from './search-text';
 export type { Outcome } from './sql/withdraw-runs';

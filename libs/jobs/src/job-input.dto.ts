@@ -43,8 +43,13 @@ export class JobFields {
   @TextField({ max: 2000, nullable: true })
   description?: string | null;
 
-  @IntegerField({ min: -1000, max: 1000, description: 'Higher starts first; 0 by default.' })
-  priority?: number;
+  @IntegerField({
+    min: -1000,
+    max: 1000,
+    nullable: true,
+    description: 'Higher starts first; 0 by default.',
+  })
+  priority?: number | null;
 
   @NestedField(RetryDto, { nullable: true })
   retry?: RetryDto | null;

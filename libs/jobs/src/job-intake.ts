@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { type Caller, underField } from '#api';
 import { Database } from '#database';
 import { type GroupRef, Groups } from '#groups';
-import { parseExact } from '#json';
 import { PayloadRules } from '#runs';
 import type { ScheduleContext } from '#schedule';
 import type { JobDraft } from './draft';
@@ -10,8 +9,8 @@ import { JobCatalogue } from './job-catalogue';
 import type { JobInput } from './job-input.dto';
 import type { DraftPath, Written } from './job-writer';
 import { Jobs } from './jobs';
+import { restorePayload } from './restore-payload';
 import { SharedInserts } from './shared-inserts';
-import { findJobs } from './sql/find-jobs';
 import { create } from './transitions';
 
 /** Creates the jobs that callers of the API post, or replaces those that have their keys. */
@@ -67,12 +66,8 @@ export class JobIntake {
     caller: Caller,
     context: ScheduleContext,
   ): Promise<JobDraft> {
-    const { handler, key, children } = input;
-    const payload = await this.rules.restore(handler, input.payload, async () => {
-      if (key === undefined) return undefined;
-      const [job] = await findJobs(this.database, { keys: [{ groupId: group.id, key }] });
-      return job && parseExact(job.payload);
-    });
+    const { handler, children } = input;
+    const payload = await restorePayload(input, { sql: this.database, group, rules: this.rules });
     await this.jobs.checkPayload(group, handler, payload);
     const draft = this.jobs.draft({ ...input, payload }, group, context);
     if (children) await this.catalogue.assertChildren(children, caller.scope);

@@ -103,7 +103,7 @@ export class JobWriter {
 
   /** Gives each job as it would be if it were only stopped. Its runs stay in the history. */
   async remove(jobs: readonly JobRecord[], reason = 'The job was removed'): Promise<Written[]> {
-    const outcomes = await withdrawRuns(
+    const { outcomes } = await withdrawRuns(
       this.sql,
       jobs.map((job) => ({ job, runs: 'all', reason })),
     );
@@ -151,7 +151,7 @@ export class JobWriter {
   }
 
   private async apply(transitions: readonly Transition[]): Promise<Written[]> {
-    const outcomes = await withdrawRuns(
+    const { outcomes, affected } = await withdrawRuns(
       this.sql,
       transitions.flatMap(({ before, withdraws }) =>
         withdraws ? [{ job: before, ...withdraws }] : [],
@@ -173,7 +173,7 @@ export class JobWriter {
     const runIds = new Map(armed.map(({ jobId, runId }) => [jobId, runId]));
     return transitions.map(({ before, after }) => ({
       job: { ...after, runId: runIds.get(after.id) ?? after.runId },
-      result: before === after ? 'unchanged' : 'replaced',
+      result: before === after && !affected.has(after.id) ? 'unchanged' : 'replaced',
       outcome: outcomes.get(after.id),
     }));
   }

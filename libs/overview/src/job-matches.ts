@@ -70,7 +70,10 @@ export class JobMatches {
   }
 
   async apply({ action, filter, countedAt }: MatchesInput, caller: Caller): Promise<MatchesResult> {
-    const countTime = countedAt === undefined ? Infinity : inField('countedAt', () => readInstant(countedAt)).epochMs;
+    const countTime =
+      countedAt === undefined
+        ? Infinity
+        : inField('countedAt', () => readInstant(countedAt)).epochMs;
     const { scope } = caller;
     const { items, nextCursor } = await this.catalogue.list(filter, scope);
     return this.jobs.write(async (writer) => {

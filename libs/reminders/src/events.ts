@@ -8,7 +8,7 @@ import type { EventRecord } from './event-record';
 import type { WrittenEventView } from './event-view.dto';
 import { EventWriter, type LockedEvent } from './event-writer';
 import { type EventPlan, planEvent } from './plan-event';
-import { inputOf, readEvent } from './read-event';
+import { changedInput, readEvent } from './read-event';
 import { ReminderJobs } from './reminder-jobs';
 import { findEvent } from './sql/find-event';
 import { lockEvent, lockOrReserveEvent } from './sql/lock-event';
@@ -41,7 +41,7 @@ export class Events {
   /** Moves or renames the event, and keeps its list of reminders. */
   change(reference: EventReference, changes: EventChanges): Promise<WrittenEventView> {
     return this.withEvent(reference, async (event) => {
-      const input = { ...inputOf(event.record), ...changes };
+      const input = changedInput(event.record, changes);
       return this.store(await this.plan(reference.key, input, event.group, event.record), event);
     });
   }
@@ -66,7 +66,7 @@ export class Events {
 
   async previewChange(reference: EventReference, changes: EventChanges): Promise<WrittenEventView> {
     const { record, group } = await this.catalogue.find(reference);
-    return this.preview(reference.key, { ...inputOf(record), ...changes }, group, record);
+    return this.preview(reference.key, changedInput(record, changes), group, record);
   }
 
   private async preview(

@@ -15,7 +15,7 @@ import {
   type ScheduleInput,
   TimeZone,
 } from '#schedule';
-import type { EventInput, ReminderInput } from './event-input.dto';
+import type { EventChanges, EventInput, ReminderInput } from './event-input.dto';
 import { type EventDetails, type EventRecord, isListed, type ReminderSpec } from './event-record';
 
 export interface WantedReminder {
@@ -65,8 +65,17 @@ export function readEvent(key: string, input: EventInput, context: ScheduleConte
   };
 }
 
-/** The input that would leave a stored event as it is. */
-export function inputOf({ title, startTime, timeZone, reminders }: EventRecord): EventInput {
+/** The input for a stored event with some changes. An offset that is its zone gives way to a new one. */
+export function changedInput(event: EventRecord, changes: EventChanges): EventInput {
+  const input = { ...inputOf(event), ...changes };
+  if (changes.timeZone !== undefined || !event.timeZone || !/^[+-]/.test(event.timeZone))
+    return input;
+  const zone = readZone(event.timeZone);
+  const { offset = zone } = inField('startTime', () => readInstant(input.startTime, zone));
+  return offset === TimeZone.utc ? input : { ...input, timeZone: offset.name };
+}
+
+function inputOf({ title, startTime, timeZone, reminders }: EventRecord): EventInput {
   return {
     title,
     startTime: new Date(startTime).toISOString(),

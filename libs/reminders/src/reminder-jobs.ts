@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { underField } from '#api';
-import { MESSAGE_HANDLER } from '#delivery';
+import { MESSAGE_HANDLER, unwrapMessage } from '#delivery';
 import type { GroupRef } from '#groups';
 import type { RunEvent } from '#handlers';
 import { define, type JobDraft, Jobs } from '#jobs';
@@ -106,9 +106,9 @@ export class ReminderJobs {
 
 function payloadOf({ handler, recipient, payload: text }: ReminderSpec): unknown {
   const payload = parseExact(text);
-  const canBeAddressed = payload === null || text.startsWith('{');
-  if (handler !== MESSAGE_HANDLER || recipient === null || !canBeAddressed) return payload;
-  const message = (payload ?? {}) as { to?: unknown };
+  if (handler !== MESSAGE_HANDLER || recipient === null) return payload;
+  const message = (unwrapMessage(payload) ?? {}) as { to?: unknown };
+  if (!stringifyJson(message).startsWith('{')) return payload;
   return { ...message, to: message.to ?? recipient };
 }
 

@@ -72,7 +72,12 @@ export class RunControls {
   private async twinOf(run: Run): Promise<string | undefined> {
     if (run.origin !== 'recurring' || run.state !== 'cancelled') return undefined;
     const twins = await this.database.prisma.run.count({
-      where: { jobId: run.jobId, dueAt: run.dueAt, origin: 'recurring', state: { not: 'cancelled' } },
+      where: {
+        jobId: run.jobId,
+        dueAt: run.dueAt,
+        origin: 'recurring',
+        state: { not: 'cancelled' },
+      },
     });
     return twins > 0 ? 'its occurrence has another run' : undefined;
   }

@@ -26,15 +26,16 @@ export class RunViews {
 
   async of(runs: readonly RunWithAttempts[]): Promise<RunView[]> {
     const pending = runs.filter(({ state }) => state === 'pending');
-    const [groupNames, jobs, servedLanes, busyJobs, limitedLanes, isRegistered] =
-      await Promise.all([
+    const [groupNames, jobs, servedLanes, busyJobs, limitedLanes, isRegistered] = await Promise.all(
+      [
         this.groups.namesOf(runs.map(({ groupId }) => groupId)),
         this.jobsOf(runs),
         this.workers.servedLanes(),
         this.busyJobs(pending.filter(({ exclusive }) => exclusive)),
         this.limitedLanes(pending),
         this.timers.registered(pending.map(wakeUpOf)),
-      ]);
+      ],
+    );
     const circumstances = { now: this.clock.now(), servedLanes, busyJobs, limitedLanes };
 
     return runs.map((run) => {
@@ -76,7 +77,9 @@ export class RunViews {
     return new Set(limits.map(({ handler }) => handler));
   }
 
-  private async jobsOf(runs: readonly Run[]): Promise<Map<bigint, Pick<Job, 'timeZone' | 'state' | 'runId'>>> {
+  private async jobsOf(
+    runs: readonly Run[],
+  ): Promise<Map<bigint, Pick<Job, 'timeZone' | 'state' | 'runId'>>> {
     const jobs = await this.database.prisma.job.findMany({
       where: { id: { in: runs.map(({ jobId }) => jobId) } },
       select: { id: true, timeZone: true, state: true, runId: true },

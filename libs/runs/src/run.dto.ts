@@ -7,7 +7,10 @@ export class RunQuery extends TimeRangeQuery {
   @IdField()
   jobId?: string;
 
-  @KeyField({ description: "The key of the run's job, which may be gone by now; or `event:` and an event's key." })
+  @KeyField({
+    description:
+      "The key of the run's job, which may be gone by now; or `event:` and an event's key.",
+  })
   key?: string;
 
   @ChoiceListField(Object.values(RunState))

@@ -35,8 +35,7 @@ export function readDuration(input: string | number): Duration {
   if (/^[\d.]+$/.test(text)) {
     throw new ScheduleError(`"${text}" has no unit; write ${text}s, ${text}m or ${text}h`);
   }
-  // Only hours or seconds beside it show that a capital M is minutes.
-  if (/^(?!P)(?!.*\d ?[hs])/i.test(text) && /\d ?M(?!\p{L})/u.test(text)) {
+  if (hasLoneCapitalM(text)) {
     throw new ScheduleError(`"${text}" may mean minutes or months; write "m" or "months"`);
   }
   const terms = /^p/i.test(text) ? isoTerms(text.toUpperCase()) : wordTerms(text.toLowerCase());
@@ -53,6 +52,15 @@ export function readDuration(input: string | number): Duration {
   if (!Number.isInteger(sum.months)) throw new ScheduleError(`"${text}" has a part of a month`);
   const days = Math.floor(sum.days);
   return { months: sum.months, days, ms: Math.round(sum.ms + (sum.days - days) * DAY_MS) };
+}
+
+/** Only hours straight before it, or seconds straight after it, show that a capital M is minutes. */
+function hasLoneCapitalM(text: string): boolean {
+  const words = Array.from(text.matchAll(TERM), ([, , word = '']) => word);
+  return words.some(
+    (word, at) =>
+      word === 'M' && !/^h/i.test(words[at - 1] ?? '') && !/^s/i.test(words[at + 1] ?? ''),
+  );
 }
 
 function isoTerms(text: string): Term[] {

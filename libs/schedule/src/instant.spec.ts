@@ -19,6 +19,8 @@ describe('readInstant', () => {
     '2027-07-16 15:56:00+08',
     '2027-07-16T15:56+08:00[Asia/Shanghai]',
     '2027-07-16T02:26:00−05:30',
+    '2027-07-16T02:56-05:00',
+    '2027-07-16 06:56-01:00',
   ])('reads %j with no zone', (text) => {
     expect(read(text)).toBe('2027-07-16T07:56:00.000Z');
   });
@@ -50,6 +52,11 @@ describe('readInstant', () => {
     ['2027-07-16 13:00 PM', 'does not exist'],
     ['2027-07-16 10:00 CST', '"CST"'],
     ['2027-07-16T10:00+25:00', 'offset'],
+    ['2027-07-16T14:00-15:00', 'offset'],
+    ['2027-07-16 09:00-10:00', 'a span of time'],
+    ['2027-07-16 9:00 – 10:30', 'a span of time'],
+    ['2027', 'is not a time'],
+    [20270716, 'is not a time'],
     ['tomorrow', 'is not a time'],
     ['1815724560000000', 'outside the years'],
     ['20270716155600', 'outside the years'],
@@ -94,9 +101,5 @@ describe('readBound', () => {
   it.each(['2027-07-16', '2027/7/16', '2027年7月16日', '2027-07-16 00:00', 1815667200])(
     'reads %j as the start of that day',
     (text) => expect(readBound(text, shanghai).epochMs).toBe(Date.parse('2027-07-15T16:00Z')),
-  );
-
-  it.each(['2027', 20270716])('does not take %j for a time in 1970', (text) =>
-    expect(() => readBound(text, shanghai)).toThrow('is not a time'),
   );
 });

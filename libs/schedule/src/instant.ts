@@ -13,6 +13,9 @@ const TIME = String.raw`(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.
 const SUFFIX = String.raw`(?: ?(?<half>[ap])m)? ?(?<suffix>.*)`;
 const DATE_TIME = new RegExp(`^${DATE}(?:t|,? |(?<=日))${TIME}${SUFFIX}$`, 'i');
 const BARE_DATE = new RegExp(`^${DATE}$`);
+/** Far more likely a year or a date than a time in the early 1970s. */
+const SHORT_NUMBER = /^[1-9]\d{0,7}$/;
+const HOURS = /[ 日](\d{1,2}:\d\d) ?- ?(\d{1,2}:\d\d)$/;
 const EXAMPLES = '2027-07-16T15:56:00+08:00, or 2027-07-16 15:56 with a timeZone';
 
 export interface Instant {
@@ -24,18 +27,15 @@ export interface Instant {
 /** Reads ISO 8601, epoch seconds or milliseconds, or a local time in `zone`. */
 export function readInstant(input: string | number, zone?: TimeZone): Instant {
   const text = tidy(String(input));
+  if (SHORT_NUMBER.test(text)) throw new ScheduleError(whyNotATime(text));
   const instant = /^-?\d+(\.\d+)?$/.test(text) ? readEpoch(Number(text)) : readDateTime(text, zone);
   assertInRange(instant.epochMs, `"${text}"`);
   return instant;
 }
 
-/**
- * Reads an end of a range. A date is the start of that day. A short number other than 0 is far more
- * likely a year or a date than a time in 1970, and as a lower bound it would let everything through.
- */
+/** Reads an end of a range, where a date is the start of that day. */
 export function readBound(input: string | number, zone?: TimeZone): Instant {
   const text = tidy(String(input));
-  if (/^[1-9]\d{0,7}$/.test(text)) throw new ScheduleError(whyNotATime(text));
   return readInstant(BARE_DATE.test(text) ? `${text} 00:00` : text, zone);
 }
 
@@ -57,6 +57,10 @@ function readDateTime(text: string, zone: TimeZone | undefined): Instant {
   const wall = readWallTime(text, parts);
   if (!parts.suffix) {
     return { epochMs: onlyInstantAt(wall, requireZone(zone, `the local time "${text}"`), text) };
+  }
+  const [from = '', until = ''] = HOURS.exec(text)?.slice(1) ?? [];
+  if (from.padStart(5, '0') < until.padStart(5, '0')) {
+    throw new ScheduleError(`"${text}" may be a span of time or have an offset; write ${EXAMPLES}`);
   }
   // Java and Temporal append the zone's name in brackets; the offset before it fixes the instant.
   const offset = readOffset(parts.suffix.replace(/\[.+\]$/, ''));

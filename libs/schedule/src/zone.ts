@@ -60,8 +60,10 @@ export function readOffset(text: string): TimeZone | undefined {
   const match = OFFSET.exec(text);
   if (!match) return undefined;
   const minutes = Number(match[2]) * 60 + Number(match[3] ?? 0);
-  if (minutes > 18 * 60) throw new ScheduleError(`"${text}" is not a possible offset from UTC`);
-  return TimeZone.ofOffset(match[1] === '-' ? -minutes : minutes);
+  const isWest = match[1] === '-';
+  if (minutes > (isWest ? 12 : 14) * 60)
+    throw new ScheduleError(`"${text}" is not a possible offset from UTC`);
+  return TimeZone.ofOffset(isWest ? -minutes : minutes);
 }
 
 /** Reads an IANA name in any letter case, or a fixed offset. */

@@ -17,9 +17,18 @@ export type RedisAddress =
 const MANY_NODES =
   /^redis(?<tls>s)?\+(?<kind>cluster|sentinel):\/\/(?<login>.*@)?(?<hosts>[^/]+)\/?(?<master>.*)$/;
 
+function isServerUrl(text: string): boolean {
+  return /^rediss?:\/\//.test(text) && URL.canParse(text);
+}
+
+export function readServerUrl(text: string): string {
+  if (isServerUrl(text)) return text;
+  throw new Error('must be a URL that starts with redis:// or rediss://');
+}
+
 /** Reads `redis://`, `redis+cluster://a:7000,b:7000` or `redis+sentinel://a:26379,b:26379/master`. */
 export function readRedisAddress(text: string): RedisAddress {
-  if (/^rediss?:\/\//.test(text) && URL.canParse(text)) return { kind: 'single', url: text };
+  if (isServerUrl(text)) return { kind: 'single', url: text };
   const { tls, kind, login = '', hosts = '', master = '' } = MANY_NODES.exec(text)?.groups ?? {};
   const urls = hosts.split(',').map((host) => `redis://${login}${host.trim()}`);
   if (!kind || !urls.every((url) => URL.canParse(url))) {

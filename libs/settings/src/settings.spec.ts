@@ -22,12 +22,15 @@ it.each([
   expect(() => new Settings({ [name]: value })).toThrow(new RegExp(`^${name}: "${value}"`));
 });
 
-it.each(['DATABASE_URL', 'REDIS_URL'])('refuses a wrong %s without showing it', (name) => {
-  const read = () => new Settings({ [name]: 'mysql://user:hunter2@db/app' });
+it.each(['DATABASE_URL', 'REDIS_URL', 'TMINUS_QUEUE_REDIS_URL'])(
+  'refuses a wrong %s without showing it',
+  (name) => {
+    const read = () => new Settings({ [name]: 'mysql://user:hunter2@db/app' });
 
-  expect(read).toThrow(`${name}: must start with`);
-  expect(read).not.toThrow('hunter2');
-});
+    expect(read).toThrow(`${name}: must start with`);
+    expect(read).not.toThrow('hunter2');
+  },
+);
 
 it('reads the nodes of a Redis Cluster and of a set of Sentinels', () => {
   expect(

@@ -3,7 +3,7 @@ import { durationMs, readZone } from '#schedule';
 import { addressRanges } from './address-ranges';
 import { duration, type Environment, integer, oneOf, read, type Reader, url } from './environment';
 import { type HostList, readHostList } from './host-list';
-import { readRedisAddress, type RedisAddress } from './redis-address';
+import { readRedisAddress, readServerUrl, type RedisAddress } from './redis-address';
 
 /** Every setting, read and checked once. docs/settings.md describes them. */
 export class Settings {
@@ -64,7 +64,7 @@ export class Settings {
 
     this.httpAllow = get('TMINUS_HTTP_ALLOW', readHostList) ?? { names: [], ranges: [] };
     this.queueRedisUrl =
-      get('TMINUS_QUEUE_REDIS_URL', url('redis', 'rediss')) ??
+      get('TMINUS_QUEUE_REDIS_URL', readServerUrl) ??
       (this.redis?.kind === 'single' ? this.redis.url : undefined);
     this.queuePrefix = get('TMINUS_QUEUE_PREFIX', String) ?? 'bull';
 

@@ -3,7 +3,7 @@ import { ConflictException, HttpException } from '@nestjs/common';
 import { IdField, InputError, isoTime, KeyField, NameField, readInput, underField } from '#api';
 import { type JobName, type NewJob, TminusError, type WrittenJob } from '#client';
 import type { Sql } from '#database';
-import { HTTP_HANDLER, redactHttpPayload } from '#delivery';
+import { HTTP_HANDLER, redactHttpPayload, restoreHttpPayload } from '#delivery';
 import { DEFAULT_GROUP, ensureGroup, findGroup } from '#groups';
 import {
   BulkJobsInput,
@@ -12,6 +12,7 @@ import {
   JobInput,
   type JobRecord,
   JobWriter,
+  restorePayload,
   type Written,
 } from '#jobs';
 import { parseExact, stringifyJson } from '#json';
@@ -36,9 +37,9 @@ class JobAddress {
   group?: string;
 }
 
-/** A job's search text is made from its payload, and must hold no webhook's secrets. */
+/** A webhook's secrets stay out of its job's search text, and are not overwritten by their masks. */
 const rules = new PayloadRules();
-rules.register(HTTP_HANDLER, { redact: redactHttpPayload });
+rules.register(HTTP_HANDLER, { redact: redactHttpPayload, restore: restoreHttpPayload });
 
 /** Schedules and cancels as part of your transaction. If it is rolled back, nothing happened. */
 export function jobsIn(transaction: Transaction): JobsInTransaction {
@@ -119,7 +120,8 @@ async function draftAll(
     const group = groups.get(name) ?? (await ensureGroup(sql, name));
     groups.set(name, group);
     try {
-      drafts.push(draftJob(input, { now, defaultZone, group, rules }));
+      const payload = await restorePayload(input, { sql, group, rules });
+      drafts.push(draftJob({ ...input, payload }, { now, defaultZone, group, rules }));
     } catch (error) {
       throw underField(pathOf(index), error);
     }

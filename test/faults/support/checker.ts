@@ -61,6 +61,7 @@ function faultsOf({ dueAt, withdrawn }: Occurrence, starts: Start[], crashes: Cr
   // A run that was "running" had been claimed, and its handler may be called a moment later.
   const lastMoment = withdrawn?.at + (withdrawn?.outcome === 'running' ? CLAIM_TO_START_MS : 0);
   const isThatClaim = ({ attempt }: Start) => withdrawn?.outcome === 'running' && attempt === 1;
-  if (starts.some((start) => start.at > lastMoment && !isThatClaim(start))) faults.push('started after its withdrawal');
+  if (starts.some((start) => start.at > lastMoment && !isThatClaim(start)))
+    faults.push('started after its withdrawal');
   return faults;
 }

@@ -12,7 +12,16 @@ import {
 } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Allow, ApiIfMatch, ApiPage, type Caller, CurrentCaller, Idempotent, IfMatch, type Page } from '#api';
+import {
+  Allow,
+  ApiIfMatch,
+  ApiPage,
+  type Caller,
+  CurrentCaller,
+  Idempotent,
+  IfMatch,
+  type Page,
+} from '#api';
 import {
   ArticleInput,
   ArticleKey,

@@ -35,14 +35,18 @@ export function ArticleDialog({ article, onClose }: Closable & { article?: Artic
     // The field shows no milliseconds, so a time that was not touched goes back as it came.
     const { publishAt, timeZone } =
       article && !isChanged('publishAt', 'timeZone') ? article : values;
-    const saved = await api.articles.put(values.key, {
-      group: unlessBlank(values.group),
-      title: values.title,
-      content: values.content,
-      publishAt,
-      timeZone: unlessBlank(timeZone ?? ''),
-      webhookUrl: unlessBlank(values.webhookUrl),
-    }, { ifVersion: article?.version });
+    const saved = await api.articles.put(
+      values.key,
+      {
+        group: unlessBlank(values.group),
+        title: values.title,
+        content: values.content,
+        publishAt,
+        timeZone: unlessBlank(timeZone ?? ''),
+        webhookUrl: unlessBlank(values.webhookUrl),
+      },
+      { ifVersion: article?.version },
+    );
     if (!article) await navigate(keyedPath('articles', saved));
   }, onClose);
 

@@ -96,7 +96,10 @@ export function MoveDialog({ event, onClose }: Closable & { event: ScheduledEven
   const { values, text, isChanged } = useFields({
     startTime: inZone(event.startTime, timeZone ?? LOCAL_ZONE).toFormat(TIME_FORMAT),
   });
-  const move = async (time: string, options?: { dryRun: true; signal: AbortSignal }): Promise<ScheduledEvent> =>
+  const move = async (
+    time: string,
+    options?: { dryRun: true; signal: AbortSignal },
+  ): Promise<ScheduledEvent> =>
     api.events.change(key, { startTime: await startTimeOf(time, event) }, { group, ...options });
   const [startTime] = useDebouncedValue(values.startTime, 200);
   const dryRun = useQuery({

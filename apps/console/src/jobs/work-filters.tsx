@@ -7,7 +7,11 @@ import { useWords } from '../ui/words';
 export const WORK_FILTERS = ['group', 'handler', 'from', 'to'] as const;
 
 /** The filters that jobs and runs have in common. */
-export function WorkFilters({ filters }: { filters: Filters<(typeof WORK_FILTERS)[number]> }): ReactNode {
+export function WorkFilters({
+  filters,
+}: {
+  filters: Filters<(typeof WORK_FILTERS)[number]>;
+}): ReactNode {
   const words = useWords();
   return (
     <>

@@ -20,9 +20,9 @@ export function useRunActions(): (run: Run) => Actions {
           .then((run) => announce(run.state === 'running' ? t.cancelling : t.cancelled)),
     },
     canRetry && {
-        label: t.retry,
-        icon: RotateCw,
-        act: () => api.runs.retry(id).then(() => announce(t.retried)),
-      },
+      label: t.retry,
+      icon: RotateCw,
+      act: () => api.runs.retry(id).then(() => announce(t.retried)),
+    },
   ];
 }

@@ -24,7 +24,11 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
   const query = useQuery({ queryKey: SESSION_KEY, queryFn: readSession, refetchInterval: 60_000 });
   if (query.data === undefined) return <Loaded query={query}>{() => null}</Loaded>;
   if (query.data === null) return <LoginPage />;
-  return <SessionContext key={query.data.id} value={query.data}>{children}</SessionContext>;
+  return (
+    <SessionContext key={query.data.id} value={query.data}>
+      {children}
+    </SessionContext>
+  );
 }
 
 /** The routes under it are for those who have the permission. */

@@ -62,8 +62,8 @@ export const router = createBrowserRouter([
     element: (
       <SessionGate>
         <DialogHost>
-<Shell />
-</DialogHost>
+          <Shell />
+        </DialogHost>
       </SessionGate>
     ),
     ErrorBoundary: CrashPage,

@@ -40,22 +40,20 @@ function usePerformer(): Performer {
 /** For the head of a page. */
 export function ActionButtons({ actions }: { actions: Actions }): ReactNode {
   const { perform, busy } = usePerformer();
-  return (
-      actions
-        .filter((action) => action !== false)
-        .map((action) => (
-          <Button
-            key={action.label}
-            variant="default"
-            c={action.danger ? 'var(--mantine-color-error)' : undefined}
-            leftSection={<action.icon size={16} />}
-            loading={busy === action.label}
-            onClick={() => perform(action)}
-          >
-            {action.label}
-          </Button>
-        ))
-  );
+  return actions
+    .filter((action) => action !== false)
+    .map((action) => (
+      <Button
+        key={action.label}
+        variant="default"
+        c={action.danger ? 'var(--mantine-color-error)' : undefined}
+        leftSection={<action.icon size={16} />}
+        loading={busy === action.label}
+        onClick={() => perform(action)}
+      >
+        {action.label}
+      </Button>
+    ));
 }
 
 interface ActionMenuProps {

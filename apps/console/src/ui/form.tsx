@@ -33,7 +33,11 @@ export function Form({
     <form onSubmit={onSubmit}>
       <Stack>
         {children}
-        {change.error && <Notice tone="error">{hasStatus(change.error, 412) ? words.stale : change.error.message}</Notice>}
+        {change.error && (
+          <Notice tone="error">
+            {hasStatus(change.error, 412) ? words.stale : change.error.message}
+          </Notice>
+        )}
         <Group justify="flex-end" gap="xs" grow={!onCancel}>
           {onCancel && (
             <Button variant="default" onClick={onCancel}>

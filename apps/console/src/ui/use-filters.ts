@@ -33,7 +33,10 @@ export function useFilters<Name extends string>(names: readonly Name[]): Filters
 
   return {
     values,
-    query: { ...(Object.fromEntries(trimmed) as typeof values), timeZone: hasRange(params) ? timeZone : undefined },
+    query: {
+      ...(Object.fromEntries(trimmed) as typeof values),
+      timeZone: hasRange(params) ? timeZone : undefined,
+    },
     isFiltered: entries.length > 0,
     set,
     clear: () => setParams({}),

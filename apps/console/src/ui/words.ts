@@ -39,7 +39,8 @@ export const useWords = translations({
     tryAgain: 'Try again',
     loadFailed: 'This could not be loaded',
     refreshFailed: 'This may be out of date',
-    stale: 'This has changed since you opened it. Reload the page to start from the latest version.',
+    stale:
+      'This has changed since you opened it. Reload the page to start from the latest version.',
     anyState: 'Any state',
     filters: 'Filters',
     clearFilters: 'Clear filters',

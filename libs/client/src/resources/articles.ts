@@ -22,7 +22,11 @@ export class ArticlesResource {
   constructor(private readonly transport: Transport) {}
 
   /** Submits or edits an article. New text is reviewed, and a new time moves its job. */
-  put(key: string, article: NewArticle, options?: ArticleOptions & ChangeOptions): Promise<Article> {
+  put(
+    key: string,
+    article: NewArticle,
+    options?: ArticleOptions & ChangeOptions,
+  ): Promise<Article> {
     return this.onArticle('PUT', key, '', { ...options, body: article });
   }
 

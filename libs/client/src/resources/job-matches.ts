@@ -16,7 +16,11 @@ export class JobMatchesResource {
   }
 
   /** Acts on one page. Begin with the `cursor` of the count, and go on with each `nextCursor`. */
-  apply(action: MatchAction, filter: JobFilter, options: WriteOptions & Pick<MatchesInput, 'countedAt'> = {}): Promise<MatchesResult> {
+  apply(
+    action: MatchAction,
+    filter: JobFilter,
+    options: WriteOptions & Pick<MatchesInput, 'countedAt'> = {},
+  ): Promise<MatchesResult> {
     const { countedAt, ...call } = options;
     const body = { action, filter, countedAt };
     return this.transport.request('POST', '/job-matches', { ...call, body });

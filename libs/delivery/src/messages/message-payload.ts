@@ -19,7 +19,7 @@ export class MessageFields {
 }
 
 class AddressedMessage extends MessageFields {
-  @TextListField({ max: 255, maxItems: 10 })
+  @TextListField({ max: 255, maxItems: 10, separator: /[,，]/ })
   channel!: string[];
 }
 
@@ -34,20 +34,29 @@ function asText(value: unknown): string | undefined {
   return isString(value) ? value : stringifyJson(value);
 }
 
-/** Any payload will do for the run log. Only one that names a channel is held to rules. */
-export function readMessagePayload(payload: unknown): MessagePayload {
-  // A job that has come from executors has its JSON in a string.
+function channelFieldOf(message: object): string | undefined {
+  if ('channel' in message) return 'channel';
+  return Object.keys(message).find((name) => /^channels?$/i.test(name));
+}
+
+/** A job that has come from executors has its JSON in a string. Other strings are plain text. */
+export function unwrapMessage(payload: unknown): unknown {
   const spelled = objectIn(payload);
-  if (spelled && 'channel' in spelled) return readMessagePayload(spelled);
+  return spelled && channelFieldOf(spelled) !== undefined ? spelled : payload;
+}
+
+/** Any payload will do for the run log. Only one that names a channel is held to rules. */
+export function readMessagePayload(given: unknown): MessagePayload {
+  const payload = unwrapMessage(given);
   if (!isObject<Record<string, unknown>>(payload) || isLosslessNumber(payload)) {
     return { channels: [], text: asText(payload), extra: {} };
   }
-  const { channel = null, to, subject, text, ...extra } = payload;
+  const field = channelFieldOf(payload) ?? 'channel';
+  const { [field]: channel = null, to, subject, text, ...extra } = payload;
   if (channel === null)
     return { channels: [], subject: asText(subject), text: asText(text), extra };
 
-  const names = isString(channel) ? channel.split(/[,，]/) : channel;
-  const read = readInput(AddressedMessage, { channel: names, to, subject, text });
+  const read = readInput(AddressedMessage, { channel, to, subject, text });
   const channels = [...new Set(read.channel)];
   return { channels, to: read.to, subject: read.subject, text: read.text, extra };
 }

@@ -29,13 +29,21 @@ const WITHDRAW = `
 const NEVER_STARTED = `
   SELECT id::text FROM tminus.runs WHERE id = ANY ($1::bigint[]) AND origin = 'once' AND attempt = 0`;
 
-/** Makes sure that the open runs of locked jobs get no further attempt. Gives outcomes by job id. */
+export interface Withdrawn {
+  /** By job id. */
+  outcomes: Map<string, Outcome>;
+  /** The ids of the jobs that had a run cancelled. */
+  affected: Set<string>;
+}
+
+/** Makes sure that the open runs of locked jobs get no further attempt. */
 export async function withdrawRuns(
   sql: Sql,
   withdrawals: readonly Withdrawal[],
-): Promise<Map<string, Outcome>> {
+): Promise<Withdrawn> {
   const outcomes = new Map<string, Outcome>();
-  if (withdrawals.length === 0) return outcomes;
+  const affected = new Set<string>();
+  if (withdrawals.length === 0) return { outcomes, affected };
 
   const spent = withdrawals.flatMap(({ job }) => (job.finishedAt === null ? [] : [job.runId]));
   const unstarted =
@@ -50,6 +58,9 @@ export async function withdrawRuns(
   const rows = await sql.query<{ jobId: string; state: RunState }>(WITHDRAW, [
     JSON.stringify(given),
   ]);
-  for (const { jobId, state } of rows) if (state === 'running') outcomes.set(jobId, 'running');
-  return outcomes;
+  for (const { jobId, state } of rows) {
+    if (state === 'running') outcomes.set(jobId, 'running');
+    else affected.add(jobId);
+  }
+  return { outcomes, affected };
 }

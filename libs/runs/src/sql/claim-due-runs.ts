@@ -47,8 +47,8 @@ export const IS_SUSPECT = 'lost_leases >= 2';
 
 /**
  * `statement_timestamp()` bounds the index scan, which `clock_timestamp()` could not. An exclusive
- * run waits for a run of its job that is running or ahead of it in line, so that two claims at the
- * same moment cannot each take one.
+ * run waits for a run of its job that is running or ahead of it in its lane, so that two claims at
+ * the same moment cannot each take one. A run in another lane may never be served at all.
  */
 const CLAIM = `
   WITH admission AS MATERIALIZED (
@@ -74,7 +74,7 @@ const CLAIM = `
             SELECT FROM tminus.runs other
             WHERE other.job_id = run.job_id AND other.finished_at IS NULL
               AND (other.state = 'running' OR (
-                (other.available_at, other.id) < (run.available_at, run.id)
+                other.lane = run.lane AND (other.available_at, other.id) < (run.available_at, run.id)
                 AND (other.expires_at IS NULL OR other.expires_at > statement_timestamp())
               ))
           ))

@@ -80,7 +80,14 @@ export class Alarms {
       (await this.channels.list()).find(({ type }) => type === 'email')?.name;
     if (channel === undefined) return 'there is no email channel';
     const subject = `Job ${alarm.jobNumber} failed: ${alarm.title}`;
-    const message = { to: itemsOf(alarm.emails), subject, text: textOf(alarm) };
-    return (await this.channels.sendNow(channel, message)).error;
+    const faults = [];
+    // One at a time, so that an item that is no address does not silence the others.
+    for (const address of itemsOf(alarm.emails)) {
+      const message = { to: [address], subject, text: textOf(alarm) };
+      faults.push(
+        await this.channels.sendNow(channel, message).then(({ error }) => error, describeError),
+      );
+    }
+    return faults.find((fault) => fault !== null) ?? null;
   }
 }

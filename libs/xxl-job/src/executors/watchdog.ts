@@ -33,6 +33,7 @@ const TAKE_DUE_PROBES = `
     ))
     RETURNING id, address, job_number,
       vouched_at < statement_timestamp() - $2::float8 * interval '1 ms' AS is_overdue,
+      triggered_at < statement_timestamp() - interval '1 day' AS is_day_old,
       EXISTS (
         SELECT FROM tminus.xxl_dispatches later
         WHERE later.job_number = dispatch.job_number AND later.id > dispatch.id
@@ -43,7 +44,7 @@ const TAKE_DUE_PROBES = `
   )
   SELECT address, job_number AS "jobId", json_agg(
     json_build_object('id', id::text, 'isOverdue', is_overdue, 'isOvertaken', is_overtaken,
-      'mayResend', may_resend)
+      'isDayOld', is_day_old, 'mayResend', may_resend)
   ) AS dispatches
   FROM due GROUP BY address, job_number`;
 
@@ -53,7 +54,13 @@ const VOUCH = `
 interface Probe {
   address: string;
   jobId: number;
-  dispatches: { id: string; isOverdue: boolean; isOvertaken: boolean; mayResend: boolean }[];
+  dispatches: {
+    id: string;
+    isOverdue: boolean;
+    isOvertaken: boolean;
+    isDayOld: boolean;
+    mayResend: boolean;
+  }[];
 }
 
 /**
@@ -131,7 +138,11 @@ export class Watchdog {
         ? code !== SUCCESS
         : kind !== 'unreachable' && (await this.directory.isRegistered(address));
 
-    const vouched = dispatches.filter(({ isOvertaken }) => mayBeBusy && !isOvertaken);
+    // A registration alone does not tell an executor that is busy from one that has restarted.
+    const vouched = dispatches.filter(
+      ({ isOvertaken, isDayOld }) =>
+        mayBeBusy && !isOvertaken && (kind === 'answered' || !isDayOld),
+    );
     if (vouched.length > 0) await this.database.query(VOUCH, [vouched.map(({ id }) => id)]);
 
     const lost = dispatches.filter(

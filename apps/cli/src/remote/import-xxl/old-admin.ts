@@ -5,6 +5,14 @@ export type Row = Record<string, unknown> & { id: number };
 const PAGE_SIZE = 1000;
 const TIMEOUT_MS = 60_000;
 
+/** From 3.2 on, an admin refuses a request that leaves out a filter. */
+const BLANK_FILTERS = {
+  jobgroup: { appname: '', title: '' },
+  jobinfo: { jobDesc: '', executorHandler: '', author: '' },
+  joblog: { filterTime: '' },
+};
+type List = keyof typeof BLANK_FILTERS;
+
 interface Answer {
   code?: number;
   msg?: string | null;
@@ -39,13 +47,17 @@ export class OldAdmin {
   }
 
   async page(
-    list: string,
+    list: List,
     filter: object,
     start: number,
     length: number,
   ): Promise<{ rows: Row[]; total: number }> {
     const window = { start, length, offset: start, pagesize: length };
-    const { answer } = await this.post(`${list}/pageList`, { ...filter, ...window });
+    const { answer } = await this.post(`${list}/pageList`, {
+      ...BLANK_FILTERS[list],
+      ...filter,
+      ...window,
+    });
     const { data, recordsTotal = 0, msg } = answer ?? {};
     if (Array.isArray(data)) return { rows: data, total: recordsTotal };
     if (Array.isArray(data?.data)) return { rows: data.data, total: data.total };
@@ -55,7 +67,7 @@ export class OldAdmin {
   }
 
   /** A removal while the pages are being read shifts them, and would hide a row. */
-  async all(list: string, filter: object): Promise<Row[]> {
+  async all(list: List, filter: object): Promise<Row[]> {
     const found = new Map<number, Row>();
     for (let start = 0, largest = 0; ;) {
       const { rows, total } = await this.page(list, filter, start, PAGE_SIZE);

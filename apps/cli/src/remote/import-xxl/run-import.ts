@@ -26,8 +26,18 @@ function idsTaken(items: readonly ImportedItem[]): Set<unknown> {
   return new Set(items.filter(({ result }) => result !== 'refused').map(({ id }) => id));
 }
 
+function assertNoExecutors(groups: readonly Row[]): void {
+  const served = groups.filter(({ addressType, addressList }) => addressType === 0 && addressList);
+  if (served.length === 0) return;
+  throw new Error(
+    `Jobs would run twice: xxl-job still has executors of ${served.map(({ appname }) => appname).join(', ')}. ` +
+      'Stop them, and give it up to two minutes to notice',
+  );
+}
+
 export async function runImport(from: OldAdmin, tminus: TminusClient, mode: Mode): Promise<Report> {
   const oldGroups = await from.all('jobgroup', {});
+  if (mode.start) assertNoExecutors(oldGroups);
   const oldJobs = await from.all('jobinfo', { jobGroup: -1, triggerStatus: -1 });
   const { rows: logs } = await from.page('joblog', { jobGroup: 0, jobId: 0, logStatus: -1 }, 0, 1);
   const { items: groups, timeZone } = await tminus.request<ImportView>(
@@ -42,10 +52,8 @@ export async function runImport(from: OldAdmin, tminus: TminusClient, mode: Mode
       },
     },
   );
-  for (const { id, addressType, addressList } of mode.start ? oldGroups : []) {
-    if (addressType === 0 && addressList) {
-      note(groups, id, 'executors are still registered with xxl-job, so a job may run twice');
-    }
+  for (const { id } of oldGroups.filter(({ addressType }) => addressType === 1)) {
+    note(groups, id, 'its addresses are entered, so its executors must be up for --start');
   }
 
   const owed = await owedOneShots(from, oldJobs, timeZone);

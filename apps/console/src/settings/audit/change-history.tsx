@@ -27,7 +27,11 @@ export function ChangeHistory({ target, group, title }: ChangeHistoryProps): Rea
     queryFn: ({ signal }) => api.audit.list({ target, group, limit: 8 }, { signal }),
   });
   const seeAll = query.data?.nextCursor && (
-    <TextLink to={`/settings/audit?${new URLSearchParams({ target, ...(group && { group }) }).toString()}`}>{words.seeAll}</TextLink>
+    <TextLink
+      to={`/settings/audit?${new URLSearchParams({ target, ...(group && { group }) }).toString()}`}
+    >
+      {words.seeAll}
+    </TextLink>
   );
 
   return (

@@ -34,7 +34,9 @@ export function ChannelDialog({ channel, onClose }: Closable & { channel?: Chann
     ...text(name),
   });
   // What is typed or pasted takes the place of the mask.
-  const secret = (name: Setting): ReturnType<typeof field> & { onFocus: FocusEventHandler<HTMLInputElement> } => ({
+  const secret = (
+    name: Setting,
+  ): ReturnType<typeof field> & { onFocus: FocusEventHandler<HTMLInputElement> } => ({
     ...field(name),
     onFocus: ({ target }) => isChanged(name) || target.select(),
   });

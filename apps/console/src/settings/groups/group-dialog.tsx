@@ -42,7 +42,15 @@ export function GroupDialog({ group, onClose }: Closable & { group?: Group }): R
   return (
     <Dialog title={group?.name ?? t.newGroup} onClose={onClose}>
       <Form change={change} submit={words.save} disabled={isTaken} onCancel={onClose}>
-        {!group && <TextInput required data-autofocus label={words.name} error={isTaken && words.nameTaken} {...text('name')} />}
+        {!group && (
+          <TextInput
+            required
+            data-autofocus
+            label={words.name}
+            error={isTaken && words.nameTaken}
+            {...text('name')}
+          />
+        )}
         <TextInput label={words.title} {...text('title')} />
         <TextInput
           type="number"
