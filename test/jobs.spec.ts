@@ -443,7 +443,7 @@ describe('bad input', () => {
     ['/jobs', [], 'body: must be a JSON object'],
     [
       '/jobs/bulk',
-      { jobs: [job({}), job({ schedule: { at: 5 } })] },
+      { jobs: [job({}), job({ schedule: { at: '2001-01-01T00:00Z' } })] },
       'jobs[1].schedule.at: the due time',
     ],
     ['/jobs/bulk', { jobs: [job({}), null] }, 'jobs[1]: must be an object'],

@@ -23,7 +23,7 @@ function isServerUrl(text: string): boolean {
 
 export function readServerUrl(text: string): string {
   if (isServerUrl(text)) return text;
-  throw new Error('must be a URL that starts with redis:// or rediss://');
+  throw new Error('must start with redis:// or rediss://, and be a URL');
 }
 
 /** Reads `redis://`, `redis+cluster://a:7000,b:7000` or `redis+sentinel://a:26379,b:26379/master`. */

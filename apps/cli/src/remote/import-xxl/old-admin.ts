@@ -5,7 +5,7 @@ export type Row = Record<string, unknown> & { id: number };
 const PAGE_SIZE = 1000;
 const TIMEOUT_MS = 60_000;
 
-/** From 3.2 on, an admin refuses a request that leaves out a filter. */
+/** Some 3.x admins refuse a request that leaves out a filter. */
 const BLANK_FILTERS = {
   jobgroup: { appname: '', title: '' },
   jobinfo: { jobDesc: '', executorHandler: '', author: '' },
