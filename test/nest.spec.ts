@@ -1,3 +1,5 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { Injectable, Logger, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Interval, ScheduleModule, SchedulerRegistry } from '@nestjs/schedule';
@@ -114,6 +116,15 @@ it("leaves the app's logger and schedule module alone", async () => {
 
   expect(lines.slice(-2)).toEqual([expect.stringMatching(/serves quiet$/), 'Still ours']);
   expect(app.get(SchedulerRegistry).getIntervals()).toEqual(['own']);
+});
+
+it('lets the process end when the app is closed straight after its start', async () => {
+  const options = { url: cluster.api.url, apiKey: API_KEY, databaseUrl: cluster.databaseUrl };
+  const args = ['test/support/brief-app.cjs', JSON.stringify(options)];
+
+  const ended = promisify(execFile)(process.execPath, args, { timeout: 60_000 });
+
+  await expect(ended).resolves.toEqual({ stdout: '', stderr: '' });
 });
 
 it('needs no database if it is no worker', async () => {

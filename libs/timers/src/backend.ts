@@ -19,7 +19,9 @@ export type WakeUpProducer = Pick<
   Queue<WakeUp>,
   'addBulk' | 'getJobState' | 'waitUntilReady' | 'close'
 >;
-export type WakeUpConsumer = Pick<Worker<WakeUp>, 'close'>;
+export interface WakeUpConsumer {
+  close(): Promise<void>;
+}
 export type Processor = (job: { data: WakeUp }) => Promise<void>;
 
 /** Where BullMQ keeps its delayed jobs. */
@@ -51,12 +53,11 @@ export function redisBackend(
     name: 'redis',
     producer: new Queue<WakeUp>(QUEUE, { connection, prefix }).on('error', onError),
     isConnected: () => connection.status === 'ready',
-    consume: (processor) =>
-      new Worker(QUEUE, processor, {
-        ...WORKER_OPTIONS,
-        connection: connect(CONSUMER_SILENCE_MS),
-        prefix,
-      }).on('error', onError),
+    consume(processor) {
+      const options = { ...WORKER_OPTIONS, connection: connect(CONSUMER_SILENCE_MS), prefix };
+      const worker = new Worker(QUEUE, processor, options).on('error', onError);
+      return { close: () => worker.close(true) };
+    },
     disconnect: () => connections.forEach((each) => each.disconnect()),
   };
 }
@@ -75,11 +76,15 @@ export function postgresBackend(database: Database, onError: (error: Error) => v
     name: 'postgres',
     producer: new Queue(QUEUE, { connection }, createPostgresBackend).on('error', onError),
     isConnected: () => true,
-    consume: (processor) =>
-      new Worker(QUEUE, processor, { ...WORKER_OPTIONS, connection }, createPostgresBackend).on(
+    consume(processor) {
+      const options = { ...WORKER_OPTIONS, connection };
+      const worker = new Worker(QUEUE, processor, options, createPostgresBackend).on(
         'error',
         onError,
-      ),
+      );
+      // Closed while it connects, or by force, it would leave a connection or a timer behind.
+      return { close: () => worker.waitUntilReady().finally(() => worker.close()) };
+    },
     disconnect: () => undefined,
   };
 }

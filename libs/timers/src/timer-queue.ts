@@ -69,7 +69,7 @@ export class TimerQueue implements OnModuleInit, OnApplicationShutdown {
   }
 
   async stopConsuming(): Promise<void> {
-    await this.closeQuickly(this.consumer?.close(true));
+    await this.closeQuickly(this.consumer?.close());
   }
 
   async onApplicationShutdown(): Promise<void> {
