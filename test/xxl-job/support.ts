@@ -170,9 +170,12 @@ export class ScriptedExecutor {
   }
 
   report({ logId }, handleCode = 200, handleMsg?: string) {
-    return callAsExecutor(this.cluster, 'callback', [
+    const answer = callAsExecutor(this.cluster, 'callback', [
       { logId, logDateTim: 0, handleCode, handleMsg },
     ]);
+    // Most reports are not waited for, and the last may outlive the admin.
+    answer.catch(() => {});
+    return answer;
   }
 
   received(operation: string) {
