@@ -22,6 +22,7 @@ export { RunsModule } from './runs.module';
 export type { ClaimedRun } from './sql/claim-due-runs';
 export { endPendingRuns } from './sql/end-pending-runs';
 export type { AttemptEnd } from './sql/finish-attempts';
+export { FOLLOW_JOB } from './sql/follow-job';
 export { CANCEL_TOPIC, requestCancel } from './sql/request-cancel';
 export { noWorker } from './waiting';
 export {

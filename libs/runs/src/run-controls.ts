@@ -5,12 +5,10 @@ import { Timers } from '#timers';
 import { obstacleToRetry } from './obstacle-to-retry';
 import { RunHistory } from './run-history';
 import { endPendingRuns } from './sql/end-pending-runs';
+import { FOLLOW_JOB } from './sql/follow-job';
 import { requestCancel } from './sql/request-cancel';
 
 const LOCK_JOB = 'SELECT id::text FROM tminus.jobs WHERE id = $1::bigint FOR NO KEY UPDATE';
-
-/** A triggered run keeps its payload, and so the handler that knows what to hide in it. */
-const HANDLER = `CASE run.origin WHEN 'trigger' THEN run.handler ELSE job.handler END`;
 
 /** A scheduled run takes its job's definition as it is now, so a mended payload is what runs. */
 const RETRY = `
@@ -18,9 +16,7 @@ const RETRY = `
     state = 'pending', available_at = tminus.from_ms($2::float8), expires_at = NULL,
     failures = 0, lost_leases = 0, cancel_requested = false,
     reason = NULL, missed_until = NULL, missed_count = NULL, finished_at = NULL,
-    group_id = job.group_id, handler = ${HANDLER}, policy = job.policy, event = job.event,
-    lane = tminus.lane_of(job_group.destination, job.group_id, ${HANDLER}),
-    payload = CASE run.origin WHEN 'trigger' THEN run.payload ELSE job.payload END
+    ${FOLLOW_JOB}
   FROM tminus.jobs job JOIN tminus.groups job_group ON job_group.id = job.group_id
   WHERE run.id = $1::bigint AND job.id = run.job_id
   RETURNING run.lane`;

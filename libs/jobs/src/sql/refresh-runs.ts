@@ -1,9 +1,7 @@
 import type { Sql } from '#database';
+import { FOLLOW_JOB } from '#runs';
 import type { WakeUp } from '#timers';
 import { EXCLUSIVE } from './insert-runs';
-
-/** A triggered run keeps its payload, and so the handler that knows what to hide in it. */
-const HANDLER = `CASE run.origin WHEN 'trigger' THEN run.handler ELSE job.handler END`;
 
 /** Somebody has retried it by hand, after the time when it expires. */
 const IS_REPRIEVED = `
@@ -15,10 +13,7 @@ const IS_REPRIEVED = `
  */
 const REFRESH = `
   UPDATE tminus.runs run SET
-    group_id = job.group_id, handler = ${HANDLER},
-    lane = tminus.lane_of(job_group.destination, job.group_id, ${HANDLER}),
-    event = job.event, priority = job.priority, policy = job.policy,
-    payload = CASE run.origin WHEN 'trigger' THEN run.payload ELSE job.payload END,
+    ${FOLLOW_JOB}, priority = job.priority,
     exclusive = CASE run.state WHEN 'pending' THEN ${EXCLUSIVE} ELSE run.exclusive END,
     expires_at = CASE WHEN run.origin = 'once' AND (${IS_REPRIEVED}) IS NOT TRUE
       THEN job.expires_at ELSE run.expires_at END
