@@ -68,7 +68,7 @@ export default defineConfig(
   {
     files: ['**/*.spec.ts', '{test,bench,examples}/**/*.ts'],
     extends: [tseslint.configs.recommended],
-    languageOptions: { globals: globals.jest },
+    languageOptions: { globals: globals.vitest },
   },
   {
     files: ['apps/console/src/**/*.{ts,tsx}'],

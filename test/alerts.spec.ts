@@ -5,7 +5,7 @@ import { NoWorkerWatch } from '../libs/features/insights/alerts/no-worker-watch'
 import { useEngine } from './support/engine';
 import { useHttpReceiver } from './support/http-receiver';
 
-const warn = jest.spyOn(Logger.prototype, 'warn').mockImplementation();
+const warn = vi.spyOn(Logger.prototype, 'warn').mockReturnValue();
 const receiver = useHttpReceiver();
 const engine = useEngine({
   settings: {

@@ -11,7 +11,7 @@ const WORDS = ['casino', '赌博'];
 let articles: TminusClient['articles'];
 
 beforeAll(async () => {
-  await Promise.all([cluster.admin(), cluster.worker()]);
+  await Promise.all([cluster.host('admin'), cluster.host('worker')]);
   ({ articles } = new TminusClient({ url: cluster.api.url, apiKey: API_KEY }));
 });
 beforeEach(() => articles.setSensitiveWords(WORDS));

@@ -122,7 +122,7 @@ it('refuses a payload that it could not use', async () => {
 it("follows a new zone, and keeps an operator's stop", async () => {
   await cluster.api.post('/jobs/key:clearJobHandler/stop');
 
-  await cluster.admin({ TMINUS_TIME_ZONE: undefined });
+  await cluster.host('admin', { TMINUS_TIME_ZONE: undefined });
 
   const { items } = await cluster.api.get('/jobs?handler=clearJobHandler');
   expect(items).toMatchObject([{ state: 'stopped', timeZone: 'UTC' }]);

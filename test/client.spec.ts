@@ -72,7 +72,7 @@ describe('jobs and runs', () => {
 
 describe('failures', () => {
   it('throws a refusal as a typed error, after one try', async () => {
-    const counted = jest.fn(fetch);
+    const counted = vi.fn(fetch);
     const { schedules } = connect({ fetch: counted });
     const error = await schedules.preview({ schedule: { delay: 'soon' } }).catch((e) => e);
     expect(error).toBeInstanceOf(TminusError);

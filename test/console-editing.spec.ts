@@ -1,25 +1,13 @@
 import type { Page } from 'playwright-core';
-import { eventually, useTminus } from './support';
-import { useChromium } from './support/chromium';
+import { eventually } from './support';
+import { useConsole } from './support/console';
 import { button, field, link, openDialog, rowOf, submitDialog } from './support/controls';
 
-const PASSWORD = 'a password for tests';
-const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
-const openPage = useChromium(() => cluster.api.url);
+const { cluster, visit } = useConsole();
 
 beforeAll(() =>
   cluster.api.put('/channels/mail', { type: 'email', host: '127.0.0.1', from: 'a@example.com' }),
 );
-
-async function visit(path: string) {
-  const page = await openPage();
-  await page.goto(path);
-  await page.locator('[autocomplete=username]').fill('admin');
-  await page.locator('[autocomplete=current-password]').fill(PASSWORD);
-  await page.keyboard.press('Enter');
-  await page.getByRole('banner').waitFor();
-  return page;
-}
 
 const dialog = (page: Page) => page.getByRole('dialog');
 

@@ -1,26 +1,15 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { API_KEY, COMMAND, useTminus } from './support';
-import { useChromium } from './support/chromium';
+import { API_KEY, COMMAND } from './support';
+import { useConsole } from './support/console';
 import { button, field, link, openDialog, section, submitDialog } from './support/controls';
 
-const PASSWORD = 'a password for tests';
-const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
-const openPage = useChromium(() => cluster.api.url);
+const { cluster, visit } = useConsole();
 
 async function tminus(line: string): Promise<string> {
   const env = { TMINUS_URL: cluster.api.url, TMINUS_API_KEY: API_KEY };
   return (await promisify(execFile)(process.execPath, [COMMAND, ...line.split(' ')], { env }))
     .stdout;
-}
-
-async function logInAt(path: string) {
-  const page = await openPage();
-  await page.goto(path);
-  await page.locator('[autocomplete=username]').fill('admin');
-  await page.locator('[autocomplete=current-password]').fill(PASSWORD);
-  await page.keyboard.press('Enter');
-  return page;
 }
 
 it('makes a debounced job with a serial key, shows whom it waits for, and cancels a tag', async () => {
@@ -29,7 +18,7 @@ it('makes a debounced job with a serial key, shows whom it waits for, and cancel
     serialKey: 'ann',
     tags: ['t'],
   });
-  const page = await logInAt('/jobs/new');
+  const page = await visit('/jobs/new');
 
   await field(page, 'Handler').fill('work');
   await field(page, 'Key').fill('digest');
@@ -59,7 +48,7 @@ it('warns that the next apply undoes an edit or a removal of a job from a file',
   await cluster.api.post('/schedule-files/apply', { name: 'shop', jobs });
   const { id } = await cluster.api.get('/jobs/key:filed');
 
-  const page = await logInAt(`/jobs/${id}/edit`);
+  const page = await visit(`/jobs/${id}/edit`);
   await page.getByText('"shop". The next tminus apply undoes').waitFor();
   await page.goto(`/jobs/${id}`);
   await section(page, 'Details').getByText('shop').waitFor();

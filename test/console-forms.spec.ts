@@ -1,28 +1,8 @@
 import type { Page } from 'playwright-core';
-import { useTminus } from './support';
-import { useChromium } from './support/chromium';
+import { logIn, useConsole } from './support/console';
 import { button, choose, field, link, submitDialog } from './support/controls';
 
-const PASSWORD = 'a password for tests';
-const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
-const openPage = useChromium(() => cluster.api.url);
-let cookies;
-
-async function logIn(page: Page) {
-  await page.locator('[autocomplete=username]').fill('admin');
-  await page.locator('[autocomplete=current-password]').fill(PASSWORD);
-  await page.keyboard.press('Enter');
-  await page.getByRole('banner').first().waitFor();
-  cookies = await page.context().cookies();
-}
-
-async function visit(path: string) {
-  const page = await openPage();
-  await page.context().addCookies(cookies ?? []);
-  await page.goto(path);
-  if (!cookies) await logIn(page);
-  return page;
-}
+const { cluster, visit } = useConsole();
 
 const refusal = (page: Page, text: string) => page.getByRole('alert').filter({ hasText: text });
 const jobsOf = async (handler: string) => (await cluster.api.get(`/jobs?handler=${handler}`)).items;

@@ -1,5 +1,5 @@
-import { eventually, useTminus } from './support';
-import { useChromium } from './support/chromium';
+import { eventually } from './support';
+import { useConsole } from './support/console';
 import {
   button,
   choose,
@@ -11,19 +11,7 @@ import {
   submitDialog,
 } from './support/controls';
 
-const PASSWORD = 'a password for tests';
-const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
-const openPage = useChromium(() => cluster.api.url);
-let cookies;
-
-async function visit(path: string) {
-  const page = await openPage();
-  if (cookies) await page.context().addCookies(cookies);
-  else await page.request.post('/api/v1/session', { data: { name: 'admin', password: PASSWORD } });
-  cookies = await page.context().cookies();
-  await page.goto(path);
-  return page;
-}
+const { cluster, visit } = useConsole();
 
 const countOf = async (filter: string) => (await cluster.api.get(`/run-matches?${filter}`)).count;
 

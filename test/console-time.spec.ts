@@ -1,5 +1,4 @@
-import { useTminus } from './support';
-import { useChromium } from './support/chromium';
+import { useConsole } from './support/console';
 import {
   button,
   choose,
@@ -11,24 +10,7 @@ import {
   submitDialog,
 } from './support/controls';
 
-const PASSWORD = 'a password for tests';
-const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
-const openPage = useChromium(() => cluster.api.url);
-let storageState;
-
-/** Logs in the first time, and brings that session along afterwards. */
-async function visit(path: string) {
-  const page = await openPage({ storageState });
-  await page.goto(path);
-  if (!storageState) {
-    await page.locator('[autocomplete=username]').fill('admin');
-    await page.locator('[autocomplete=current-password]').fill(PASSWORD);
-    await page.keyboard.press('Enter');
-    await page.getByRole('banner').waitFor();
-    storageState = await page.context().storageState();
-  }
-  return page;
-}
+const { cluster, visit } = useConsole();
 
 const fileOf = (name: string, content: string) => ({
   name,

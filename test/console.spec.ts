@@ -1,6 +1,6 @@
-import type { BrowserContextOptions, Page } from 'playwright-core';
-import { eventually, useSmtpReceiver, useTminus } from './support';
-import { useChromium } from './support/chromium';
+import type { Page } from 'playwright-core';
+import { eventually, useSmtpReceiver } from './support';
+import { logIn, PASSWORD, useConsole } from './support/console';
 import {
   button,
   choose,
@@ -12,31 +12,11 @@ import {
   submitDialog,
 } from './support/controls';
 
-const PASSWORD = 'a password for tests';
-const cluster = useTminus({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
+const { cluster, openPage, visit } = useConsole();
 const smtp = useSmtpReceiver();
-const openPage = useChromium(() => cluster.api.url);
 
 // At 03:00 its run would show where a test expects an unused installation.
 beforeAll(() => cluster.api.post('/jobs/key:clearJobHandler/stop'));
-
-async function logIn(page: Page, name: string, password = PASSWORD) {
-  await page.locator('[autocomplete=username]').fill(name);
-  await page.locator('[autocomplete=current-password]').fill(password);
-  await page.keyboard.press('Enter');
-}
-
-/** Opens `path` and logs in there. */
-async function visit(
-  path: string,
-  { as = 'admin', ...options }: BrowserContextOptions & { as?: string } = {},
-) {
-  const page = await openPage(options);
-  await page.goto(path);
-  await logIn(page, as);
-  await page.getByRole('banner').waitFor();
-  return page;
-}
 
 async function failedJob(fields: object) {
   const job = await cluster.api.post('/jobs', {

@@ -277,8 +277,11 @@ describe('consumers, with short leases', () => {
 
   it('hands a silent consumer’s run to one on another admin', async () => {
     // Only the first gives short leases, so the second consumer can take its time.
-    const admins = await Promise.all([cluster.admin({ TMINUS_LEASE: '1s' }), cluster.admin()]);
-    const [one, two] = admins.map(({ api }) => clientOf(api));
+    const admins = await Promise.all([
+      cluster.host('admin', { TMINUS_LEASE: '1s' }),
+      cluster.host('admin'),
+    ]);
+    const [one, two] = admins.map((api) => clientOf(api));
     await one.jobs.create({ handler: 'abandoned', retry: { attempts: 1 } });
     const request = { handlers: ['abandoned'], wait: '30s' };
     const [first] = await one.consumers.claim(request);

@@ -217,7 +217,7 @@ it('finishes, when it is repeated, what was cut short after the jobs had gone', 
   await engine.api.patch(`/jobs/${id}`, { tags: ['halfway'] });
   await engine.api.put('/events/cut-event', { ...eventFor('Scan'), tags: ['halfway'] });
 
-  const logged = jest.spyOn(Logger.prototype, 'error').mockImplementation();
+  const logged = vi.spyOn(Logger.prototype, 'error').mockReturnValue();
   // The first try ends before it has reached any run, and the second just after.
   for (const table of ['run_history', 'audit_entries']) {
     await engine.sql(`

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { ageRuns, eventually, useCluster } from './support';
 
 const MINUTE = 60_000;
@@ -6,7 +5,21 @@ const DAY = 24 * 60 * MINUTE;
 const iso = (time) => new Date(time).toISOString();
 
 const cluster = useCluster();
-beforeAll(() => cluster.up({}, resolve('test/support/reminder-handlers.cjs')));
+/** What the handler was given, as JSON shows it. */
+const reminded = [];
+beforeAll(() =>
+  cluster.host(
+    'up',
+    {},
+    {
+      remind(payload, run) {
+        const { id, jobId, event: seen } = run;
+        reminded.push(JSON.parse(JSON.stringify({ id, jobId, seen, payload })));
+        return cluster.handlers.work(payload, run);
+      },
+    },
+  ),
+);
 
 const pathOf = (key) => `/events/${encodeURIComponent(key)}`;
 const put = (key, event) => cluster.api.put(pathOf(key), event);
@@ -18,7 +31,7 @@ const remind = (recipient, before, more = {}) => ({
   ...more,
 });
 const states = (event) => event.reminders.map(({ state }) => state);
-const sent = (key) => cluster.recorded(undefined, 'remind').filter(({ seen }) => seen.key === key);
+const sent = (key) => reminded.filter(({ seen }) => seen.key === key);
 
 /** Waits for the reminders to be in these states, and gives the event. */
 function reach(key, expected) {

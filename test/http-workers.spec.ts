@@ -192,7 +192,7 @@ describe('a worker with only a URL and a key', () => {
     const env = { TMINUS_URL: engine.api.url, TMINUS_API_KEY: await keyOf('worker') };
     const scope = {
       process: { env, once: (_signal, stop) => stops.push(stop) },
-      mailInvoice: jest.fn(),
+      mailInvoice: vi.fn(),
     };
     await runRecipe('Run handlers with only a URL and a key', scope);
 
@@ -316,8 +316,8 @@ describe('a worker with only a URL and a key', () => {
       lost.add(kind);
       throw new Error('The connection was reset');
     };
-    const logger = { warn: jest.fn() };
-    const steady = jest.fn((_payload, run) => run.log('Once'));
+    const logger = { warn: vi.fn() };
+    const steady = vi.fn((_payload, run) => run.log('Once'));
     await start({ steady }, { fetch: lossy, logger });
 
     const { runId } = await engine.client.jobs.create({ handler: 'steady' });

@@ -3,7 +3,7 @@ import { eventually, useCluster } from './support';
 // With the sweep off, a run that a limit held back starts only if something wakes its queue.
 const cluster = useCluster({ env: { TMINUS_SWEEP_INTERVAL: '0s', TMINUS_CONCURRENCY: '5' } });
 
-beforeAll(() => Promise.all([cluster.up(), cluster.worker()]));
+beforeAll(() => Promise.all([cluster.host('up'), cluster.host('worker')]));
 
 async function createMany(count: number, job: object) {
   const { items } = await cluster.api.post('/jobs/bulk', {

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { TminusClient } from '#sdk/client';
-import { eventually, useHttpReceiver, useSmtpReceiver, useTminus } from './support';
+import { eventually, useHttpReceiver, useSmtpReceiver, useCluster } from './support';
 import { useCertificate } from './support/certificate';
 import { smtpError } from './support/smtp-receiver';
 
@@ -30,9 +30,11 @@ const narrowSmtp = useSmtpReceiver({
     done(envelope.rcptTo.length < 2 ? undefined : smtpError(552, 'Too many recipients')),
 });
 const http = useHttpReceiver();
-const tminus = useTminus({
+// Node reads NODE_EXTRA_CA_CERTS as it starts, so this takes a process of its own.
+const tminus = useCluster({
   env: { TMINUS_HTTP_ALLOW: '127.0.0.1', NODE_EXTRA_CA_CERTS: certificate.file },
 });
+beforeAll(() => tminus.up());
 
 const channel = (name: string, settings: object) => tminus.api.put(`/channels/${name}`, settings);
 const create = (payload: unknown, fields = {}) =>

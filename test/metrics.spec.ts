@@ -5,8 +5,8 @@ const cluster = useCluster({ redis: true });
 let first: Api, second: Api;
 
 beforeAll(async () => {
-  const [one, two] = await Promise.all([cluster.admin(), cluster.admin(), cluster.worker()]);
-  [first, second] = [one.api, two.api];
+  [first, second] = [await cluster.host('admin'), await cluster.host('admin')];
+  await cluster.host('worker');
 });
 
 const request = ({ url, key }: Api) =>

@@ -7,7 +7,7 @@ import { JobHandler, TminusClient, TminusModule } from '#sdk/nest';
 import { API_KEY, eventually, sleep, useCluster } from './support';
 
 const cluster = useCluster();
-beforeAll(() => cluster.admin());
+beforeAll(() => cluster.host('admin'));
 
 const apps = [];
 afterEach(() => Promise.all(apps.splice(0).map((app) => app.close())));
@@ -27,7 +27,7 @@ async function startApp(providers, { imports = [], logger = false, ...options } 
   return app;
 }
 
-function handlerNamed(name: string, options = {}, work = jest.fn()) {
+function handlerNamed(name: string, options = {}, work = vi.fn()) {
   @Injectable()
   class Handlers {
     @JobHandler(name, options)

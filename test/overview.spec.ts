@@ -1,8 +1,7 @@
-import { Api, eventually, useCluster } from './support';
+import { Api, eventually, useTminus } from './support';
 
-const cluster = useCluster({ redis: true });
+const cluster = useTminus({ redis: true });
 beforeAll(async () => {
-  await cluster.up();
   // At 03:00 its run would be counted too.
   await cluster.api.post('/jobs/key:clearJobHandler/stop');
 });

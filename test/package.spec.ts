@@ -214,7 +214,7 @@ describe('the example meeting app, in two instances', () => {
   /** The first instance shares the tarball's Nest. The second has tminus linked, with another. */
   beforeAll(async () => {
     const linked = join(home, 'linked');
-    await cluster.admin();
+    await cluster.host('admin');
     cpSync(example, linked, { recursive: true });
     mkdirSync(join(linked, 'node_modules'));
     symlinkSync(resolve('.'), join(linked, 'node_modules/tminus'));

@@ -157,7 +157,7 @@ it.each([
 ])('refuses the payload %j', (payload, detail) => expect(create(payload)).rejects.toThrow(detail));
 
 it('refuses a job when it knows no Redis', async () => {
-  await tminus.admin({ REDIS_URL: undefined });
+  await tminus.host('admin', { REDIS_URL: undefined });
 
   await expect(create({ queue: 'orders' })).rejects.toThrow('set TMINUS_QUEUE_REDIS_URL');
 });

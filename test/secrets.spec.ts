@@ -180,7 +180,7 @@ describe('the secret key', () => {
     expect(items[0].payload).toEqual(call('/own'));
     await api.post(`/runs/${items[0].id}/complete`, { token: items[0].token });
 
-    const handle = jest.fn();
+    const handle = vi.fn();
     for (const [key, state] of [
       [undefined, 'failed'],
       [SECRET_KEY, 'succeeded'],

@@ -3,18 +3,16 @@ import { Api, Browser, useCluster } from './support';
 const PASSWORD = 'correct horse';
 const cluster = useCluster({ env: { TMINUS_ADMIN_PASSWORD: PASSWORD } });
 /** Only the first believes X-Forwarded-For. */
-let proxied, direct;
-let api: Api;
+let api: Api, direct: Api;
 
 beforeAll(async () => {
-  [proxied, direct] = await Promise.all([
-    cluster.admin({ TMINUS_TRUSTED_PROXIES: '127.0.0.1' }),
-    cluster.admin(),
+  [api, direct] = await Promise.all([
+    cluster.host('admin', { TMINUS_TRUSTED_PROXIES: '127.0.0.1' }),
+    cluster.host('admin'),
   ]);
-  api = proxied.api;
 });
 
-const browser = (admin = proxied, cookies?) => new Browser(admin.api.url, cookies);
+const browser = (admin = api, cookies?) => new Browser(admin.url, cookies);
 const statusOf = async (caller: Api) => (await caller.send('GET', '/session')).status;
 const addUser = (name: string, role = 'viewer', groups?) =>
   api.post('/users', { name, password: PASSWORD, role, groups });
@@ -193,7 +191,7 @@ describe('login throttling', () => {
 describe('an API key', () => {
   it('is refused by every admin as soon as it is revoked', async () => {
     const { id, key, prefix } = await api.post('/api-keys', { name: 'shop', role: 'viewer' });
-    const holder = new Api(direct.api.url, key);
+    const holder = new Api(direct.url, key);
     expect(key.startsWith(prefix)).toBe(true);
 
     let isRevoked = false;
@@ -244,8 +242,8 @@ describe('users', () => {
 
     await addUser('second', 'admin');
     const removals = await Promise.all([
-      proxied.api.send('DELETE', '/users/admin'),
-      direct.api.send('DELETE', '/users/second'),
+      api.send('DELETE', '/users/admin'),
+      direct.send('DELETE', '/users/second'),
     ]);
 
     expect(removals.map(({ status }) => status).sort()).toEqual([200, 409]);

@@ -6,7 +6,7 @@ import {
   createDatabase,
   eventually,
   query,
-  useCluster,
+  useTminus,
   useHttpReceiver,
   withKey,
 } from './support';
@@ -15,7 +15,7 @@ import { JOB, XXL_SETTINGS, XxlClient } from './xxl-job/support';
 const MANUAL = { schedule: { manual: true } };
 
 const http = useHttpReceiver();
-const tminus = useCluster({
+const tminus = useTminus({
   redis: true,
   env: { ...XXL_SETTINGS, TMINUS_HTTP_ALLOW: '127.0.0.1', TMINUS_ALERT_CHANNEL: 'alerts' },
 });
@@ -23,7 +23,7 @@ let admin: Api;
 let shop: Api;
 
 beforeAll(async () => {
-  admin = (await tminus.up()).api;
+  admin = tminus.api;
   await admin.put('/channels/alerts', { type: 'webhook', url: http.reply('/alert', {}) });
   await admin.put('/groups/bank', {});
   shop = await withKey(admin, 'operator', ['shop']);

@@ -49,7 +49,7 @@ it('passes runs that nobody serves or that a limit pauses', async () => {
   const paused = await engine.api.post('/jobs', { handler: 'ok' });
   const unserved = await engine.api.post('/jobs', { handler: 'nobody' });
 
-  const query = jest.spyOn(engine.get(Database).firing, 'query');
+  const query = vi.spyOn(engine.get(Database).firing, 'query');
   await engine.advance('1h');
 
   // To wait for a claim is to survey the runs again and again, about a hundred times.

@@ -41,7 +41,7 @@ it("times a consumer's attempt out, whether or not the consumer is heard from", 
 });
 
 it('loads the wake-up of a run when that comes near', async () => {
-  const add = jest.spyOn(engine.get(TimerQueue), 'add');
+  const add = vi.spyOn(engine.get(TimerQueue), 'add');
   const at = Date.parse(engine.in('1h'));
   const loaded = async () => {
     await engine.get(TimerLoader).runOnce();

@@ -198,7 +198,7 @@ describe('within the first minute', () => {
     expect(await list('from=2030-01-01T00:00Z&handler=fail')).toMatchObject({ status: 200 });
 
     // A near page needs only the first batch, though all the series share one time.
-    const batches = jest.spyOn(engine.get(EventPlanner), 'contextFor');
+    const batches = vi.spyOn(engine.get(EventPlanner), 'contextFor');
     const { items } = (await list('handler=weekly')).body;
     expect(items.map(({ owner }) => owner)).toEqual(['event:s', 'event:s', 'event:1', 'event:2']);
     expect(batches).toHaveBeenCalledTimes(1);

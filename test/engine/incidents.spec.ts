@@ -1,6 +1,5 @@
-import { Command } from 'commander';
-import { addRemoteCommands } from '../../apps/cli/src/remote';
 import { eventually, withKey } from '../support';
+import { runCommand } from '../support/command';
 import { useEngine } from '../support/engine';
 import { ScriptedExecutor, XXL_SETTINGS, XxlClient } from '../xxl-job/support';
 
@@ -41,21 +40,10 @@ async function purge() {
   await engine.advance();
 }
 
-/** Runs a command in this process, and gives what it printed. */
 async function cli(...args: string[]) {
-  process.env.TMINUS_API_KEY = engine.api.key;
-  const program = new Command().exitOverride();
-  addRemoteCommands(program);
-  const write = jest.spyOn(process.stdout, 'write').mockReturnValue(true);
-  const on = jest.spyOn(process.stdout, 'on').mockReturnThis();
-  try {
-    await program.parseAsync([...args, '--url', engine.api.url], { from: 'user' });
-    return write.mock.calls.map(([text]) => text).join('');
-  } finally {
-    write.mockRestore();
-    on.mockRestore();
-    delete process.env.TMINUS_API_KEY;
-  }
+  const { output, failed } = await runCommand(engine.api, ...args);
+  if (failed) throw new Error(output);
+  return output;
 }
 
 describe('all matching runs', () => {

@@ -8,7 +8,7 @@ describe('a real database', () => {
   const cluster = useCluster({ empty: true });
 
   it('gets no test clock, by the setting or by the routes', async () => {
-    const { api } = await cluster.admin();
+    const api = await cluster.host('admin');
     const settings = new Settings({ DATABASE_URL: cluster.databaseUrl, TMINUS_TEST_CLOCK: START });
 
     await expect(prepareDatabase(settings)).rejects.toThrow(/^TMINUS_TEST_CLOCK: .* real time/);

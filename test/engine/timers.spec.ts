@@ -15,7 +15,7 @@ beforeAll(async () => {
 it('still handles the errors of its connections as they close, when a server may be stopping', async () => {
   const backend = postgresBackend(engine.get(Database), () => undefined);
   const consumer = backend.consume(async () => undefined);
-  const end = jest.spyOn(Client.prototype, 'end');
+  const end = vi.spyOn(Client.prototype, 'end');
 
   await Promise.all([consumer.close(), backend.producer.close()]);
 

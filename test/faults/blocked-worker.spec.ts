@@ -3,7 +3,7 @@ import { eventually, useCluster } from '../support';
 const cluster = useCluster({ env: { TMINUS_LEASE: '8s' } });
 const create = (job: object) => cluster.api.post('/jobs', { handler: 'work', ...job });
 
-beforeAll(() => Promise.all([cluster.admin(), cluster.worker()]));
+beforeAll(() => Promise.all([cluster.host('admin'), cluster.worker()]));
 
 it('keeps the leases of a worker whose event loop is blocked, each until its timeout', async () => {
   const { gate, release } = cluster.newGate();

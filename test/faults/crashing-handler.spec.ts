@@ -3,7 +3,7 @@ import { HANDLERS, useCluster } from '../support';
 const cluster = useCluster({ env: { TMINUS_LEASE: '3s' } });
 
 it('runs out of attempts, and does not fail the runs that were in its process', async () => {
-  await cluster.admin({ TMINUS_LEASE: '1s' });
+  await cluster.host('admin', { TMINUS_LEASE: '1s' });
   const { items } = await cluster.api.post('/jobs/bulk', {
     jobs: [{ crash: true }, { sleepMs: 700 }, { sleepMs: 700 }].map((payload) => ({
       handler: 'work',

@@ -45,7 +45,7 @@ describe('a worker', () => {
   const cluster = useCluster({ env: { TMINUS_SHUTDOWN_GRACE: '4s' } });
   const create = (job: object) => cluster.api.post('/jobs', { handler: 'work', ...job });
   const SHORT_LEASE = { TMINUS_LEASE: '3s' };
-  beforeAll(() => cluster.admin(SHORT_LEASE));
+  beforeAll(() => cluster.host('admin', SHORT_LEASE));
 
   it('that was paused past its lease cannot finish the run when it wakes', async () => {
     const paused = await cluster.worker(SHORT_LEASE);

@@ -28,7 +28,7 @@ afterAll(async () => {
 
 it('drops the connections that went silent, and spares one made after the database came back', async () => {
   await database.query('SELECT');
-  const setInterval = jest.spyOn(globalThis, 'setInterval').mockReturnValueOnce(undefined);
+  const setInterval = vi.spyOn(globalThis, 'setInterval').mockReturnValueOnce(undefined);
   new Watchdog(database, notifications).onModuleInit();
   const [tick] = setInterval.mock.lastCall;
 

@@ -2,10 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { INestApplication, INestApplicationContext } from '@nestjs/common';
+import { Settings } from '#platform/settings';
+import { type Handlers, handlersIn } from '#sdk/worker';
+import { type Role, start } from '../../apps/cli/src/start';
 import { Api } from './api';
 import { createDatabase, createInstalledDatabase, query } from './database';
 import { NODE_FLAGS } from './node-flags.cjs';
 import { Program } from './program';
+import { handlersRecordingIn } from './recording-handlers.cjs';
 import { TestRedis } from './redis';
 
 export const COMMAND = resolve('dist/apps/cli/src/main.js');
@@ -22,7 +27,7 @@ export interface ClusterOptions {
   env?: Environment;
 }
 
-/** Real tminus processes, from the build, on a database of their own. */
+/** Admins and workers on the real time and a database of their own. */
 export class Cluster {
   readonly folder = mkdtempSync(join(tmpdir(), 'tminus-cluster-'));
   /** The API of the admin that was started last. */
@@ -31,6 +36,7 @@ export class Cluster {
   redis: TestRedis | undefined;
   private env: Environment;
   private readonly programs: Program[] = [];
+  private readonly hosted: INestApplicationContext[] = [];
   private readonly recordFile = join(this.folder, 'record.jsonl');
 
   constructor(private readonly nodeFlags: string[] = []) {}
@@ -43,8 +49,7 @@ export class Cluster {
     this.redis = redis ? await TestRedis.start() : undefined;
     this.env = {
       PATH: process.env.PATH,
-      // Nothing may depend on the host's zone, so it gets an odd one.
-      TZ: 'America/St_Johns',
+      TZ: process.env.TZ,
       DATABASE_URL: this.databaseUrl,
       REDIS_URL: this.redis?.url,
       TMINUS_PORT: '0',
@@ -58,7 +63,24 @@ export class Cluster {
     return this;
   }
 
-  /** Runs the tminus command, without waiting for anything. */
+  /** The test handlers, for `host`. */
+  get handlers() {
+    return handlersRecordingIn(this.recordFile);
+  }
+
+  /**
+   * Starts what that command would, inside the test's own process and at a fraction of the cost.
+   * A test that signals tminus, or reads its output, needs `up`, `admin` or `worker` instead.
+   */
+  async host(role: Role, env: Environment = {}, handlers: Handlers = this.handlers): Promise<Api> {
+    const settings = new Settings({ ...this.env, TMINUS_SHUTDOWN_GRACE: '0s', ...env });
+    const { app } = await start(role, settings, handlersIn(handlers));
+    this.hosted.push(app);
+    if (role !== 'worker') this.api = new Api(await (app as INestApplication).getUrl(), API_KEY);
+    return this.api;
+  }
+
+  /** Runs the tminus command from the build, without waiting for anything. */
   spawn(args: string[], env: Environment = {}): Program {
     const program = new Program(process.execPath, [...this.nodeFlags, COMMAND, ...args], {
       env: { ...this.env, ...env },
@@ -102,6 +124,7 @@ export class Cluster {
 
   async close(): Promise<void> {
     await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
+    await Promise.all(this.hosted.map((app) => app.close()));
     await this.redis?.kill();
     rmSync(this.folder, { recursive: true, force: true });
   }
@@ -113,7 +136,7 @@ export class Cluster {
   }
 }
 
-/** A cluster for the tests of one `describe` or file. It has no process until a test starts one. */
+/** A cluster for the tests of one `describe` or file. Nothing runs until a test starts it. */
 export function useCluster(options: ClusterOptions = {}): Cluster {
   const cluster = new Cluster(NODE_FLAGS);
   beforeAll(() => cluster.open(options));
@@ -121,9 +144,9 @@ export function useCluster(options: ClusterOptions = {}): Cluster {
   return cluster;
 }
 
-/** Like `useCluster`, with `tminus up` running. */
+/** Like `useCluster`, with an admin and a worker running in the test's process. */
 export function useTminus(options: ClusterOptions = {}): Cluster {
   const cluster = useCluster(options);
-  beforeAll(() => cluster.up());
+  beforeAll(() => cluster.host('up'));
   return cluster;
 }

@@ -8,8 +8,8 @@ export async function runCommand({ url, key }: Api, ...args: string[]) {
   addRemoteCommands(program);
   let output = '';
   const replaced = [
-    jest.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((output += text))),
-    jest.spyOn(process.stdout, 'on').mockReturnThis(),
+    vi.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((output += text))),
+    vi.spyOn(process.stdout, 'on').mockReturnThis(),
   ];
   const { isTTY } = process.stdout;
   Object.assign(process.stdout, { isTTY: false });

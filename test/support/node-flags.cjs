@@ -10,9 +10,6 @@ const SHORT_LIFE = [
 ];
 const FROM_CACHE = ['--no-flush-bytecode', `--require=${require.resolve('./code-cache.cjs')}`];
 
-/** Every test file loads tminus afresh, so Jest's workers are much like such a process. */
-exports.WORKER_FLAGS = SHORT_LIFE;
-
 /** The long fault suite measures lateness and memory, so its processes run as users' do. */
 exports.NODE_FLAGS =
   process.env.FAULTS === 'long' ? [] : [...SHORT_LIFE, '--no-opt', ...FROM_CACHE];

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { ValidateFunction } from 'ajv';
+import { Ajv, type ValidateFunction } from 'ajv';
 
 const FORMATS = {
   password: true,
@@ -24,7 +24,7 @@ export class OpenApi {
   private readonly routes = Object.keys(this.document.paths)
     .sort((one, other) => one.split('{').length - other.split('{').length)
     .map((path) => ({ path, pattern: new RegExp(`^${path.replace(/{\w+}/g, '[^/]+')}/?$`) }));
-  private readonly ajv = new (jest.requireActual('ajv').Ajv)({
+  private readonly ajv = new Ajv({
     strict: false,
     meta: false,
     validateSchema: false,
@@ -75,7 +75,7 @@ export function checkLater(answer: Answer): void {
   if (answer.text.length < 100_000) unchecked.push(answer);
 }
 
-function checkAnswers(): void {
+export function checkAnswers(): void {
   const faults = unchecked.splice(0).flatMap((answer) => {
     const fault = (openApi ??= new OpenApi()).faultOfAnswer(answer);
     return fault ? `${answer.method} ${answer.path} (${answer.status}): ${fault}` : [];
@@ -84,6 +84,3 @@ function checkAnswers(): void {
   const list = [...new Set(faults)].slice(0, 5).join('\n');
   throw new Error(`Answers differ from the OpenAPI document of the last build:\n${list}`);
 }
-
-afterEach(checkAnswers);
-afterAll(checkAnswers);

@@ -7,10 +7,10 @@ let turn = randomInt(1000);
 
 /**
  * A free port for a server that is stopped and started again. It lies below the range that the
- * system hands out and in a range of this Jest worker's own, so nothing takes it in between.
+ * system hands out and in a range of this test worker's own, so nothing takes it in between.
  */
 export async function freePort(): Promise<number> {
-  const first = 10_000 + (Number(process.env.JEST_WORKER_ID ?? 0) % 8) * 1000;
+  const first = 10_000 + (Number(process.env.VITEST_POOL_ID) % 8) * 1000;
   for (;;) {
     const port = first + (turn++ % 1000);
     const server = createServer().listen(port, '127.0.0.1');

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { transformSync } from '@swc/core';
+import { transformWithOxc } from 'vite';
 
 const AsyncFunction = (async () => undefined).constructor as FunctionConstructor;
 
@@ -13,13 +13,12 @@ export function recipeCode(heading: string, language = 'ts'): string[] {
 }
 
 /** Runs a recipe's block as it stands on the page. `scope` has the names that it takes as given. */
-export function runRecipe(heading: string, scope: object, block = 0): Promise<unknown> {
-  const { code } = transformSync(recipeCode(heading)[block], {
-    swcrc: false,
-    jsc: { parser: { syntax: 'typescript' }, target: 'es2022' },
-    module: { type: 'commonjs' },
-  });
-  const load = (name: string) => jest.requireActual(name.replace(/^tminus\//, '#sdk/'));
-  const names = { exports: {}, ...scope, require: load };
-  return new AsyncFunction(...Object.keys(names), code)(...Object.values(names));
+export async function runRecipe(heading: string, scope: object, block = 0): Promise<unknown> {
+  const { code } = await transformWithOxc(recipeCode(heading)[block], 'recipe.ts');
+  const body = code
+    .replaceAll(/^export const /gm, 'exports.')
+    .replaceAll(/^import (\{.*\}) from (.+);$/gm, 'const $1 = await load($2);');
+  const load = (name: string) => import(name.replace(/^tminus\//, '#sdk/'));
+  const names = { exports: {}, ...scope, load };
+  return new AsyncFunction(...Object.keys(names), body)(...Object.values(names));
 }

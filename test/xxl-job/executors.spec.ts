@@ -358,7 +358,7 @@ describe('a native job in a group of executors', () => {
 });
 
 it('sends each run of a burst once, and triggers each child once, with two admins', async () => {
-  await tminus.admin();
+  await tminus.host('admin');
   const { group, executors } = await newGroup({ count: 2, manual: true });
   const child = await tminus.api.post('/jobs', {
     handler: 'unserved',

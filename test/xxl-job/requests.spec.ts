@@ -250,7 +250,7 @@ describe('without its settings', () => {
 
   it('the API is off, and a token without a zone stops the start', async () => {
     const zoneless = plain.spawn(['admin'], { TMINUS_XXL_ACCESS_TOKEN: 'secret' });
-    await plain.admin();
+    await plain.host('admin');
     const answer = await fetch(`${baseOf(plain)}/api/registry`, { method: 'POST' });
 
     expect(answer.status).toBe(404);

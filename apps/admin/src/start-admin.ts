@@ -9,11 +9,11 @@ import { createApi } from './http';
 import { serveConsole } from './serve-console';
 import { welcome } from './welcome';
 
-/** Serves `root`, which imports `AdminModule`, and tells the operator how to begin. */
+/** Serves `root`, which imports `AdminModule`, and gives the text that tells the operator how to begin. */
 export async function startAdmin(
   root: DynamicModule,
   settings: Settings,
-): Promise<INestApplication> {
+): Promise<{ app: INestApplication; welcome: string }> {
   await assertCanListen(settings);
   const app = await createApi(root, settings);
   serveApiDocs(app, settings);
@@ -24,8 +24,7 @@ export async function startAdmin(
 
   const url = `${await app.getUrl()}${settings.basePath}`;
   const password = settings.passwordLogin ? credentials.password : undefined;
-  process.stdout.write(welcome({ ...credentials, url, password }));
-  return app;
+  return { app, welcome: welcome({ ...credentials, url, password }) };
 }
 
 /** Nest starts every module before it listens, and by then a worker would have claimed runs. */

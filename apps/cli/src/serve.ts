@@ -1,18 +1,11 @@
-import { type DynamicModule, type INestApplicationContext, Logger, Module } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
-import { EngineModule, type Handler, loadHandlerFile } from '#engine';
-import { DatabaseModule } from '#platform/database';
+import { Logger } from '@nestjs/common';
+import { loadHandlerFile } from '#engine';
 import { createLogger, describeError, withDeadline } from '#platform/runtime';
 import { requireSecretKey } from '#platform/secrets';
 import { Settings } from '#platform/settings';
 import { exportEndedSpans } from '#platform/tracing';
-import { WorkerModule } from '../../worker/src';
+import { type Role, start } from './start';
 import { withDatabase } from './storage';
-
-export type Role = 'up' | 'admin' | 'worker';
-
-@Module({})
-class RootModule {}
 
 /** Runs until SIGINT or SIGTERM, shuts down in order, and ends the process. */
 export async function serve(role: Role, handlerFile: string | undefined): Promise<never> {
@@ -30,7 +23,8 @@ export async function serve(role: Role, handlerFile: string | undefined): Promis
   await withDatabase({ mayCreate: role === 'up' }, async (settings) => {
     // Before any migration, so that an upgrade without a key leaves the database as it was.
     requireSecretKey(settings);
-    const app = await start(role, settings, handlers);
+    const { app, welcome } = await start(role, settings, handlers);
+    if (welcome) process.stdout.write(welcome);
     await stopRequested;
     await app.close();
   });
@@ -39,22 +33,4 @@ export async function serve(role: Role, handlerFile: string | undefined): Promis
   );
   // A handler that ignored its signal may still hold the event loop.
   process.exit(0);
-}
-
-async function start(
-  role: Role,
-  settings: Settings,
-  handlers: Handler[],
-): Promise<INestApplicationContext> {
-  const root = (...imports: NonNullable<DynamicModule['imports']>): DynamicModule => ({
-    module: RootModule,
-    imports: [DatabaseModule.forRoot(settings), EngineModule, ...imports],
-  });
-  if (role === 'worker') {
-    const worker = root(WorkerModule.with(handlers));
-    return NestFactory.createApplicationContext(worker, { abortOnError: false });
-  }
-  const { AdminModule, startAdmin } = await import('../../admin/src/index.js');
-  const modules = role === 'up' ? [AdminModule, WorkerModule.with(handlers, role)] : [AdminModule];
-  return startAdmin(root(...modules), settings);
 }

@@ -4,7 +4,7 @@ const run = { id: '7', jobId: '3', key: null, group: 'shop', dueAt: 0, attempt: 
 
 it('makes its signal only when asked, and still works when a handler copies it', () => {
   const { signal } = new AbortController();
-  const makeSignal = jest.fn(() => signal);
+  const makeSignal = vi.fn(() => signal);
   const lines = [];
   const context = new AttemptContext(run, makeSignal, (line) => lines.push(line));
   expect(makeSignal).not.toHaveBeenCalled();

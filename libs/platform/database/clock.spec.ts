@@ -13,7 +13,7 @@ it('gives no time to store after a suspend, until it has asked the database agai
 
   // The monotonic clock misses an hour that the host's date and the database have seen.
   const monotonic = performance.now.bind(performance);
-  jest.spyOn(performance, 'now').mockImplementation(() => monotonic() - 3_600_000);
+  vi.spyOn(performance, 'now').mockImplementation(() => monotonic() - 3_600_000);
   expect(() => clock.checkedNow()).toThrow('jumped');
 
   const now = await eventually(() => clock.checkedNow());

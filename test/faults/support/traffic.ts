@@ -188,6 +188,5 @@ export class Traffic {
 export function useTraffic(cluster: Cluster) {
   let traffic: Traffic | undefined;
   afterEach(() => traffic?.abort());
-  if (IS_LONG) jest.setTimeout(MAX_MS);
   return (admins?: () => Api[]) => (traffic = new Traffic(cluster, admins));
 }

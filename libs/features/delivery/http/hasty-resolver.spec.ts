@@ -1,10 +1,10 @@
 import { HastyResolver } from './hasty-resolver';
 
-beforeEach(() => jest.useFakeTimers());
-afterEach(() => jest.useRealTimers());
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
 
 it('asks once for a name, and again in the next period', async () => {
-  const resolve = jest.fn(async () => ['10.0.0.1']);
+  const resolve = vi.fn(async () => ['10.0.0.1']);
   const resolver = new HastyResolver(resolve);
 
   for (let job = 0; job < 1000; job++) {
@@ -12,13 +12,13 @@ it('asks once for a name, and again in the next period', async () => {
   }
   expect(resolve).toHaveBeenCalledTimes(1);
 
-  jest.advanceTimersByTime(10_000);
+  vi.advanceTimersByTime(10_000);
   await resolver.addressesOf('app.test');
   expect(resolve).toHaveBeenCalledTimes(2);
 });
 
 it('stops asking a name server that does not answer', async () => {
-  const resolve = jest.fn(() => new Promise<string[]>(() => undefined));
+  const resolve = vi.fn(() => new Promise<string[]>(() => undefined));
   const resolver = new HastyResolver(resolve);
   const checking = (async () => {
     const found = [];
@@ -26,7 +26,7 @@ it('stops asking a name server that does not answer', async () => {
     return found;
   })();
 
-  await jest.advanceTimersByTimeAsync(2000);
+  await vi.advanceTimersByTimeAsync(2000);
 
   expect(await checking).toEqual([]);
   expect(resolve).toHaveBeenCalledTimes(2);

@@ -2,13 +2,13 @@
 // for tminus's processes, and the build's OpenAPI document.
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
-const { mkdtempSync, writeFileSync } = require('node:fs');
+const { mkdtempSync, rmSync, writeFileSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 const { createInterface } = require('node:readline');
 const { Client } = require('pg');
 const { prepareDatabase, startThrowawayPostgres } = require('../../dist/libs/platform/database');
-const { NODE_FLAGS, WORKER_FLAGS } = require('./node-flags.cjs');
+const { NODE_FLAGS } = require('./node-flags.cjs');
 
 module.exports = async function setUp() {
   const postgres = await startThrowawayPostgres([
@@ -19,15 +19,19 @@ module.exports = async function setUp() {
     'timezone=Pacific/Chatham',
   ]);
   const folder = mkdtempSync(join(tmpdir(), 'tminus-test-run-'));
-  globalThis.testRun = { postgres, folder };
-  // Jest's workers inherit these.
-  process.execArgv.push(...WORKER_FLAGS);
+  // Vitest's workers inherit these. The host's zone is an odd one too.
+  process.env.TZ = 'America/St_Johns';
   process.env.TEST_POSTGRES_URL = postgres.url;
   process.env.TEST_CODE_CACHE = join(folder, 'code-cache');
   process.env.TEST_OPENAPI_FILE = join(folder, 'openapi.json');
 
   await prepareDatabase({ databaseUrl: await createDatabase(postgres.url, 'migrated') });
   await startOnce(await createDatabase(postgres.url, 'first_start', 'TEMPLATE migrated'));
+
+  return async function tearDown() {
+    await postgres.remove();
+    rmSync(folder, { recursive: true });
+  };
 };
 
 async function createDatabase(serverUrl, name, options = '') {
