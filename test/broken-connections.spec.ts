@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { connectionConfig, createPool } from '../libs/platform/database/pools';
+import { connectionConfig, createPool, GeneralPool } from '../libs/platform/database/pools';
 import { createInstalledDatabase } from './support/database';
 
 it('outlives a connection that the server ends just as it passes to the next query', async () => {
@@ -18,4 +18,38 @@ it('outlives a connection that the server ends just as it passes to the next que
   other.release();
   expect((await pool.query('SELECT 1 AS one')).rows).toEqual([{ one: 1 }]);
   await pool.end();
+});
+
+describe('a transaction', () => {
+  let pool: GeneralPool;
+  beforeAll(async () => {
+    const config = connectionConfig(await createInstalledDatabase());
+    pool = new GeneralPool(createPool('transactions', config, (connect) => connect()));
+  });
+  afterAll(() => pool.end());
+
+  it('has one connection for Prisma and for raw statements, also after waiting for it', async () => {
+    const ID = 'SELECT pg_current_xact_id()::text AS id';
+    const idsOf = () =>
+      pool.transaction(async ({ prisma, sql }) => [
+        await sql.query(ID),
+        await prisma.$queryRawUnsafe(ID),
+      ]);
+    for (const [raw, byPrisma] of await Promise.all(Array.from({ length: 12 }, idsOf))) {
+      expect(raw).toEqual(byPrisma);
+    }
+  });
+
+  it('can do nothing more once it has lasted a minute', async () => {
+    const timers = vi.spyOn(globalThis, 'setTimeout');
+    const late = pool.transaction(async ({ sql }) => {
+      await sql.query("INSERT INTO tminus.groups (id, number, name) VALUES (9, 9, 'late')");
+      const [endIt] = timers.mock.calls.findLast(([, ms]) => ms === 60_000);
+      endIt();
+      await sql.query('COMMIT');
+    });
+    await expect(late).rejects.toThrow('not queryable');
+    timers.mockRestore();
+    expect(await pool.prisma.group.count({ where: { name: 'late' } })).toBe(0);
+  });
 });

@@ -4,7 +4,6 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import { Ambient, withDeadline, workload } from '#platform/runtime';
 import { isDeadlock, isLockTimeout } from './errors';
 import type { Prisma } from './generated/client';
-import { queryWithTickets } from './long-texts';
 import {
   type ConnectionConfig,
   connectionConfig,
@@ -12,15 +11,15 @@ import {
   GeneralPool,
   type PoolName,
   PreparedPool,
+  type Session,
 } from './pools';
 import { makingRoom, type SharingPool } from './sharing-pool';
-import { type Sql, sqlOverPrisma } from './sql';
+import type { Sql } from './sql';
 
 /** Between the tries of a transaction that meets a lock. It holds no connection meanwhile. */
 const PAUSES_MS = [25, 100, 300, 500];
 
-interface Transaction {
-  client: Prisma.TransactionClient;
+interface Transaction extends Session {
   afterCommit: (() => void)[];
 }
 
@@ -62,7 +61,7 @@ export class Database implements Sql, OnApplicationShutdown {
   }
 
   get prisma(): Prisma.TransactionClient {
-    return this.current?.client ?? this.poolFor('statements').prisma;
+    return this.session.prisma;
   }
 
   get inTransaction(): boolean {
@@ -70,8 +69,7 @@ export class Database implements Sql, OnApplicationShutdown {
   }
 
   query<Row>(text: string, values?: readonly unknown[]): Promise<Row[]> {
-    if (this.current) return queryWithTickets(sqlOverPrisma(this.current.client), text, values);
-    return this.poolFor('statements').sql.query(text, values);
+    return this.session.sql.query(text, values);
   }
 
   /** Joins the open transaction, or starts one. After a deadlock or a lock timeout, `work` runs again. */
@@ -139,14 +137,18 @@ export class Database implements Sql, OnApplicationShutdown {
     return this.ambient.current;
   }
 
+  private get session(): Session {
+    return this.current ?? this.poolFor('statements');
+  }
+
   private poolFor(usual: 'statements' | 'transactions'): GeneralPool {
     return this.pools[workload.current ?? usual];
   }
 
   private async commitOrRollBack<T>(work: () => Promise<T>): Promise<T> {
     const afterCommit: (() => void)[] = [];
-    const result = await this.poolFor('transactions').prisma.$transaction((client) =>
-      this.ambient.run({ client, afterCommit }, work),
+    const result = await this.poolFor('transactions').transaction(({ prisma, sql }) =>
+      this.ambient.run({ prisma, sql, afterCommit }, work),
     );
     for (const action of afterCommit) action();
     return result;

@@ -12,7 +12,7 @@ const SCAN = `
   ORDER BY ends_at, events.id LIMIT ${BATCH_SIZE}`;
 
 const LOCK = `
-  SELECT id FROM tminus.events
+  SELECT id::text FROM tminus.events
   WHERE id = ANY ($1::bigint[]) AND ends_at <= tminus.from_ms($2::float8) FOR UPDATE SKIP LOCKED`;
 
 /** Takes each event's lock before it writes to its reminders, as every change does. */
@@ -36,9 +36,9 @@ const NOTE_ENDINGS = `
 
 /** An event goes when all of its jobs may, and takes them along. */
 async function purgeBatch(database: Database, ids: string[], cutoffs: Cutoffs): Promise<number> {
-  const locked = await database.query<{ id: bigint }>(LOCK, [ids, cutoffs.jobs]);
+  const locked = await database.query<{ id: string }>(LOCK, [ids, cutoffs.jobs]);
   const events = await database.prisma.event.findMany({
-    where: { id: { in: locked.map(({ id }) => id) } },
+    where: { id: { in: locked.map(({ id }) => BigInt(id)) } },
     select: { id: true, reminders: { select: { jobId: true } } },
   });
   const jobIdsOf = (some: typeof events): string[] =>
