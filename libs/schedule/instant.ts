@@ -82,7 +82,8 @@ export function readClockTime(input: string): number {
 
 /** The zone that a time names, as `2027-07-16T09:56+02:00[Europe/Berlin]` does. */
 export function zoneNamedIn(input: string | number): TimeZone | undefined {
-  const { time, zoneName } = splitZoneName(tidy(String(input)));
+  if (typeof input === 'number') return undefined;
+  const { time, zoneName } = splitZoneName(tidy(input));
   if (zoneName === undefined) return undefined;
   // Java may write [CET], which adds nothing certain to the offset before it.
   if (isAbbreviation(zoneName) && splitTime(time)?.suffix) return undefined;

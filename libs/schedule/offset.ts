@@ -3,7 +3,7 @@ import { type Offset, readOffsetDuration, shift } from './duration';
 import { assertInRange, readClockTime } from './instant';
 import { type QuietHours, readQuietHours } from './quiet-hours';
 import type { Move, ScheduleInput } from './schedule';
-import { inField, ScheduleError } from './schedule-error';
+import { ifGiven, inField, ScheduleError } from './schedule-error';
 import { midnightOf } from './wall-times';
 import { requireZone, TimeZone } from './zone';
 
@@ -52,7 +52,7 @@ export class OffsetRule {
       );
     }
     this.onDayOff = onDayOff;
-    this.atTime = atTime === undefined ? undefined : inField('atTime', () => readClockTime(atTime));
+    this.atTime = ifGiven('atTime', atTime, readClockTime);
     this.quietHours = readQuietHours(quietHours, zone);
     const isLocal = calendar !== undefined || atTime !== undefined;
     const subject = calendar === undefined ? 'atTime' : 'a calendar';

@@ -3,7 +3,7 @@ import { describeDuration, readDuration, shift } from './duration';
 import { type Instant, readClockTime, readInstant } from './instant';
 import { OffsetRule } from './offset';
 import type { Reading, Schedule, ScheduleInput } from './schedule';
-import { inField, ScheduleError } from './schedule-error';
+import { ifGiven, inField, ScheduleError } from './schedule-error';
 import { type Language, WORDS } from './words';
 import { DAY_MS, TimeZone } from './zone';
 
@@ -64,7 +64,7 @@ export function readDelay(delay: string, input: ScheduleInput, reading: Reading)
   const rule = new OffsetRule('delay', delay, input, reading);
   const { businessDays, months, days, ms } = rule.offset;
   const { calendar, onDayOff, atTime } = input;
-  const clockTime = atTime === undefined ? undefined : readClockTime(atTime);
+  const clockTime = ifGiven('atTime', atTime, readClockTime);
   const rules = [
     businessDays || undefined,
     calendar,
@@ -86,8 +86,7 @@ export function readDebounce(debounce: string, input: ScheduleInput, reading: Re
     );
   }
   const pause = inField('debounce', () => readDuration(debounce));
-  const longest =
-    maxWait === undefined ? undefined : inField('maxWait', () => readDuration(maxWait));
+  const longest = ifGiven('maxWait', maxWait, readDuration);
   const rule = new OffsetRule('debounce', '0s', input, reading);
   const zone = reading.zone ?? TimeZone.utc;
   const identity = JSON.stringify([pause, longest, calendar, rule.quietHours?.toString()]);

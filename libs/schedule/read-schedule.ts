@@ -7,7 +7,7 @@ import { readCron, readEvery, readRule } from './recurring';
 import { readBounds, restrict } from './restrict';
 import { splitRuleStart } from './rrule/rule-parts';
 import type { Reading, Schedule, ScheduleInput } from './schedule';
-import { inField, ScheduleError } from './schedule-error';
+import { ifGiven, inField, ScheduleError } from './schedule-error';
 import { WORDS } from './words';
 import { readZone, type TimeZone } from './zone';
 
@@ -50,7 +50,8 @@ function readKind(input: ScheduleInput, reading: Reading): Schedule {
 }
 
 function withRuleStart(input: ScheduleInput): ScheduleInput {
-  const { rule, startTime } = splitRuleStart(input.rrule ?? '');
+  if (input.rrule === undefined) return input;
+  const { rule, startTime } = splitRuleStart(input.rrule);
   if (startTime === undefined) return input;
   if (input.startTime !== undefined) {
     throw new ScheduleError(
@@ -67,15 +68,13 @@ function withRuleStart(input: ScheduleInput): ScheduleInput {
 
 /** A zone that is named inside a time or a cron comes before the default one. */
 function zoneOf(input: ScheduleInput, { defaultZone }: ScheduleContext): TimeZone | undefined {
-  const read = (name: string | undefined): TimeZone | undefined =>
-    name === undefined ? undefined : inField('timeZone', () => readZone(name));
-  const { timeZone, at = '', startTime = '', cron = '' } = input;
+  const { timeZone, at, startTime, cron } = input;
   return (
-    read(timeZone) ??
-    inField('at', () => zoneNamedIn(at)) ??
-    inField('startTime', () => zoneNamedIn(startTime)) ??
-    inField('cron', () => splitZonePrefix(cron).zone) ??
-    read(defaultZone)
+    ifGiven('timeZone', timeZone, readZone) ??
+    ifGiven('at', at, zoneNamedIn) ??
+    ifGiven('startTime', startTime, zoneNamedIn) ??
+    ifGiven('cron', cron, splitZonePrefix)?.zone ??
+    ifGiven('timeZone', defaultZone, readZone)
   );
 }
 

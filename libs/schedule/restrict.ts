@@ -4,7 +4,7 @@ import { readCalendarDate } from './calendar-date';
 import { isEpoch, readBound, readEnd, readInstant } from './instant';
 import { type QuietHours, readQuietHours } from './quiet-hours';
 import type { Move, Next, Reading, Schedule, ScheduleInput } from './schedule';
-import { inField, ScheduleError } from './schedule-error';
+import { ifGiven, inField, ScheduleError } from './schedule-error';
 import { tidy } from './tidy';
 import { midnightOf } from './wall-times';
 import { type Language, WORDS } from './words';
@@ -34,10 +34,8 @@ interface Bounds {
 }
 
 export function readBounds({ notBefore, until }: ScheduleInput, { zone }: Reading): Bounds {
-  const first = inField('notBefore', () =>
-    notBefore === undefined ? undefined : readBound(notBefore, zone).epochMs,
-  );
-  const last = inField('until', () => (until === undefined ? undefined : readEnd(until, zone)));
+  const first = ifGiven('notBefore', notBefore, (time) => readBound(time, zone).epochMs);
+  const last = ifGiven('until', until, (time) => readEnd(time, zone));
   if ((first ?? -Infinity) > (last ?? Infinity))
     throw new ScheduleError({ code: 'endBeforeStart', message: 'is before notBefore' }, 'until');
   return { first, last };

@@ -18,6 +18,15 @@ export class ScheduleError extends Error {
   }
 }
 
+/** Like `inField`, for a value that may have been left out. */
+export function ifGiven<Given, T>(
+  field: string,
+  given: Given | undefined,
+  read: (given: Given) => T,
+): T | undefined {
+  return given === undefined ? undefined : inField(field, () => read(given));
+}
+
 /** Runs `read`, and blames whatever it refuses on `field`. Nested calls build a dotted path. */
 export function inField<T>(field: string, read: () => T): T {
   try {
