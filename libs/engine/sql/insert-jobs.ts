@@ -18,16 +18,17 @@ export interface Receipt {
 const EXTRAS = { index: 'integer', arms: 'boolean', run_expiry: 'float8', run_move: 'json' };
 
 /**
- * Ids are drawn in the order given. Rows go in by key, so that two requests with the same keys wait
- * for each other in one direction only. `IS TRUE` makes the last step a hash look-up, not a join.
+ * Each group in `$3` is held once. Ids are drawn in the order given, which the `LIMIT` keeps a join
+ * from changing. Rows go in by key, so that two requests with the same keys wait for each other in
+ * one direction only. `IS TRUE` makes the last step a hash look-up, not a join.
  */
-function insertSteps(given: string, condition = 'true'): string {
+function insertSteps(given: string, mayHold = 'true'): string {
   return `
-    given AS (
-      SELECT *, nextval('tminus.jobs_id_seq') AS id, CASE WHEN arms THEN ${NEW_RUN_ID} END AS run_id,
-        tminus.hold_group(group_id) AS destination
-      FROM (${given}) job
-      WHERE ${condition}
+    held AS (
+      SELECT id, tminus.hold_group(id) AS destination FROM unnest($3::integer[]) id WHERE ${mayHold}
+    ), given AS (
+      SELECT *, nextval('tminus.jobs_id_seq') AS id, CASE WHEN arms THEN ${NEW_RUN_ID} END AS run_id
+      FROM (${given}) job, LATERAL (SELECT destination FROM held WHERE id = group_id LIMIT 1) its
     ), inserted AS (
       INSERT INTO tminus.jobs (id, run_id, ${COLUMN_NAMES})
       SELECT id, run_id, ${COLUMN_NAMES} FROM given ORDER BY key COLLATE "C", group_id, index
@@ -36,7 +37,7 @@ function insertSteps(given: string, condition = 'true'): string {
     ), stored AS (
       SELECT * FROM given WHERE id IN (SELECT id FROM inserted) IS TRUE
     ), runs AS (
-      ${insertCurrentRuns('stored')}
+      ${insertCurrentRuns('stored', 'tminus.queue_of(destination, group_id, handler)')}
     )`;
 }
 
@@ -50,7 +51,7 @@ const GIVEN_FIRST_TIME = `
 
 /** A receipt that is stored twice at the same moment is a unique violation, which undoes its job too. */
 const INSERT_SHARED = `
-  WITH ${insertSteps(GIVEN_FIRST_TIME, 'tminus.try_hold_group(group_id)')}, receipts AS (
+  WITH ${insertSteps(GIVEN_FIRST_TIME, 'tminus.try_hold_group(id)')}, receipts AS (
     INSERT INTO tminus.idempotent_requests (id, fingerprint, answer, job_ids, run_id, expires_at)
     SELECT receipt, fingerprint, answer, ARRAY[id], run_id, tminus.now() + interval '24 hours'
     FROM stored WHERE receipt IS NOT NULL
@@ -92,10 +93,12 @@ export async function insertJobs(
     fingerprint: shared?.receipts[index]?.fingerprint,
     answer: shared?.receipts[index]?.answer,
   }));
-  const statement = shared ? INSERT_SHARED : INSERT;
-  for (const { index, id, runId, destination } of await sql.query<Row>(statement, values)) {
+  const groupIds = [...new Set(jobs.map(({ groupId }) => groupId))];
+  const rows = await sql.query<Row>(shared ? INSERT_SHARED : INSERT, [...values, groupIds]);
+  for (const { index, id, runId, destination } of rows) {
     const wanted = jobs[index] as NewJob;
-    const job = { ...wanted, id, runId, group: { ...wanted.group, destination } };
+    const job = { ...wanted, id, runId };
+    if (destination !== job.group.destination) job.group = { ...job.group, destination };
     inserted.jobs.set(wanted, job);
     if (runId !== null && job.dueAt !== null) {
       inserted.wakeUps.push({ queue: queueOf(job.group, job.handler), at: job.dueAt });

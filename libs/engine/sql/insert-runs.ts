@@ -5,8 +5,8 @@ import type { WakeUp } from '../timers/wake-up';
 
 export const NEW_RUN_ID = "nextval('tminus.runs_id_seq')";
 
-/** What a run takes from its job, given the aliases `job` and `job_group`. */
-const QUEUE = 'tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, job.handler)';
+/** What a run takes from its job, given the alias `job`. */
+const QUEUE = 'tminus.queue_of(tminus.hold_group(job.group_id), job.group_id, job.handler)';
 export const EXCLUSIVE = `coalesce(job.policy ->> 'overlap' <> 'allow', job.kind = 'recurring')`;
 export const SERIAL_KEY = `job.policy ->> 'serialKey'`;
 
@@ -42,11 +42,11 @@ function insertRuns(source: string, values: RunValues): string {
       job.priority, job.policy, job.tags, ${target}, (${origin})::tminus.run_origin, ${EXCLUSIVE},
       ${dueAt}, ${dueAt}, ${expiresAt}, ${move}, ${SERIAL_KEY},
       tminus.starts_parked(job.group_id, ${SERIAL_KEY}, ${dueAt})
-    FROM ${source} JOIN tminus.groups job_group ON job_group.id = job.group_id`;
+    FROM ${source}`;
 }
 
 /** Makes the run that each job in the common table expression `jobs` points to. */
-export function insertCurrentRuns(jobs: string): string {
+export function insertCurrentRuns(jobs: string, queue = QUEUE): string {
   return insertRuns(`(SELECT * FROM ${jobs} WHERE run_id IS NOT NULL) job`, {
     id: 'job.run_id',
     origin: 'job.kind::text',
@@ -54,6 +54,7 @@ export function insertCurrentRuns(jobs: string): string {
     expiresAt: 'tminus.from_ms(job.run_expiry)',
     move: 'job.run_move',
     payload: 'job.payload',
+    queue,
   });
 }
 

@@ -77,17 +77,19 @@ export function givenValues<Job extends Pick<JobRecord, Field>>(
   extrasOf: (job: Job, position: number) => Record<string, unknown>,
 ): [shared: string, own: string] {
   const [first] = jobs;
-  const varying = FIELDS.filter((field) => jobs.some((job) => job[field] !== first?.[field]));
-  const shared = FIELDS.filter((field) => !varying.includes(field));
+  const shared: Partial<Record<Field, unknown>> = {};
+  const varying: Field[] = [];
+  for (const field of FIELDS) {
+    const value = first?.[field];
+    if (jobs.some((job) => job[field] !== value)) varying.push(field);
+    else if (value !== null) shared[field] = value;
+  }
   const own = jobs.map((job, position) => {
     const values = extrasOf(job, position);
     for (const field of varying) values[field] = job[field];
     return values;
   });
-  return [
-    JSON.stringify(Object.fromEntries(shared.map((field) => [field, first?.[field]]))),
-    JSON.stringify(own),
-  ];
+  return [JSON.stringify(shared), JSON.stringify(own)];
 }
 
 /** The columns of `given`, in the order of `COLUMN_NAMES`. */
