@@ -33,6 +33,7 @@ export { JobQueries, type JobReference, type JobSearch } from './jobs/job-querie
 export { type EndedAs, ENDINGS, JobQuery } from './jobs/job-query.dto';
 export { assertUnowned, givenFieldsOf, type JobRecord, type Metadata } from './jobs/job-record';
 export { type JobEdit, type JobSpec, payloadText, type Timing, timingOf } from './jobs/job-spec';
+export type { NewJob } from './jobs/transitions';
 export { JobWriter } from './jobs/job-writer';
 export { Jobs } from './jobs/jobs';
 export { PayloadRules } from './jobs/payload-rules';

@@ -26,10 +26,9 @@ export class CallerChecks {
     private readonly groups: GroupDirectory,
     intake: Intake,
   ) {
-    intake.middleware.use(async (request, next) => {
-      if (request.caller) await this.check(request, request.caller.scope);
-      return next();
-    });
+    intake.middleware.use((request, next) =>
+      request.caller ? this.check(request, request.caller.scope).then(next) : next(),
+    );
   }
 
   /** Refuses what the group may not use, what a built-in handler cannot use, or a slip in its name. */
@@ -40,9 +39,10 @@ export class CallerChecks {
     metadata?: Metadata | null,
   ): Promise<void> {
     await this.checkLists(group, handler, payload);
+    const name = this.rules.nameOf(handler);
+    if (name === undefined) return;
     const readable = this.secrets.given(handler, payload);
     if (group.destination !== 'workers') return;
-    const name = this.rules.nameOf(handler) ?? handler;
     if (name !== handler && !(await this.workers.usersHandlers()).has(handler)) {
       throw new InputError('handler', {
         code: 'handlerSpelling',
@@ -59,7 +59,7 @@ export class CallerChecks {
 
   private async check({ spec, group, stored }: JobRequest, scope: Scope): Promise<void> {
     const { handler, key, payload, children, metadata = stored?.metadata } = spec;
-    await this.restricted.assertMayUse(scope, { group, handler, key });
+    if (scope) await this.restricted.assertMayUse(scope, { group, handler, key });
     if (!stored || payload !== undefined)
       await this.checkPayload(group, handler, payload, metadata);
     else if (handler !== stored.handler)

@@ -36,6 +36,7 @@ export interface JobDraft {
   definition: JobDefinition;
   /** Absent for an edit that keeps the schedule. */
   timing: Timing | undefined;
+  createdBy: string | null;
 }
 
 export interface IntakeOptions {
@@ -83,32 +84,35 @@ export class Intake {
     return this.draft(spec, group, { ...context, defaultZone, calendars }, job);
   }
 
-  private async draft(
+  /** A calendar that the schedule names must be in `context`. */
+  async draft(
     given: JobSpec,
     group: GroupRef,
     context: IntakeContext,
     stored?: JobRecord,
   ): Promise<JobDraft> {
-    const { handler, key, createdBy = context.caller?.name } = given;
-    const restored = await this.rules.restore(handler, given.payload, async () => {
-      const keys = key === undefined ? [] : [{ groupId: group.id, key }];
-      const job = stored ?? (await findJobs(context.sql, { keys }))[0];
-      return job && parseExact(job.payload);
-    });
-    const payload = this.secrets.readable(handler, restored);
-    const request = {
-      spec: { ...given, payload, createdBy },
-      group,
-      caller: context.caller,
-      stored,
-    };
+    const { caller, sql } = context;
+    const request = { spec: given, group, caller, stored };
+    if (this.rules.nameOf(given.handler)) request.spec = await this.withSecrets(request, sql);
     return this.middleware.run(request, () => {
       const { spec } = request;
       const keepsSchedule = stored && spec.schedule === undefined;
       const definition = define(spec, group, this, stored);
       const timing = spec.timing ?? (keepsSchedule ? undefined : timingOf(spec, context));
-      return { spec, definition: withQuietHours(definition, timing), timing };
+      const createdBy = spec.createdBy ?? caller?.name ?? null;
+      return { spec, definition: withQuietHours(definition, timing), timing, createdBy };
     });
+  }
+
+  /** Puts a payload's secrets back in the clear, where it has them masked or encrypted. */
+  private async withSecrets({ spec, group, stored }: JobRequest, sql: Sql): Promise<JobSpec> {
+    const { handler, key } = spec;
+    const restored = await this.rules.restore(handler, spec.payload, async () => {
+      const keys = key === undefined ? [] : [{ groupId: group.id, key }];
+      const job = stored ?? (await findJobs(sql, { keys }))[0];
+      return job && parseExact(job.payload);
+    });
+    return { ...spec, payload: this.secrets.readable(handler, restored) };
   }
 }
 

@@ -17,11 +17,11 @@ import { reinstateRun } from '../sql/reinstate-run';
 import { withdrawRuns } from '../sql/withdraw-runs';
 import type { WakeUp } from '../timers/wake-up';
 import { applyDrafts, applyTransitions, type Changeset, type Written } from './apply-transitions';
-import type { Intake, IntakeOptions, JobDraft } from './intake';
+import type { Intake, IntakeOptions } from './intake';
 import type { JobRecord } from './job-record';
 import type { JobEdit, JobSpec } from './job-spec';
 import { retime } from './retime';
-import { type PathOf, storeByKey } from './store-by-key';
+import { storeByKey } from './store-by-key';
 import { start, stop, type Transition } from './transitions';
 
 /**
@@ -63,17 +63,8 @@ export class JobWriter {
 
   /** Creates the jobs whose keys are free, and replaces the others. Answers in the order given. */
   async put(specs: readonly JobSpec[], options: IntakeOptions = {}): Promise<Written[]> {
-    const drafts = await this.intake.draftAll(specs, {
-      ...this.context,
-      ...options,
-      sql: this.sql,
-    });
-    return this.store(drafts, options.pathOf);
-  }
-
-  /** The second half of `put`. */
-  store(drafts: readonly JobDraft[], pathOf?: PathOf): Promise<Written[]> {
-    return storeByKey(this.changeset, drafts, pathOf);
+    const context = { sql: this.sql, ...this.context, ...options };
+    return storeByKey(this.changeset, await this.intake.draftAll(specs, context), options.pathOf);
   }
 
   /** Changes the fields that `edit` has, and no other. */

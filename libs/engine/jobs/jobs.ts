@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, Database, isDeadlock, isLockTimeout, isUniqueViolation } from '#platform/database';
 import type { Caller } from '#platform/http';
-import { Batcher, only } from '#platform/runtime';
+import { Batcher } from '#platform/runtime';
 import { Settings } from '#platform/settings';
 import type { ScheduleContext } from '#schedule';
 import type { GroupRef } from '../groups/ensure-group';
 import { insertJobs, type Receipt } from '../sql/insert-jobs';
 import { Timers } from '../timers/timers';
-import type { Written } from './apply-transitions';
-import { Intake, type JobDraft } from './intake';
+import { Intake } from './intake';
 import type { JobRecord } from './job-record';
 import type { JobSpec } from './job-spec';
 import { JobWriter } from './job-writer';
@@ -50,36 +49,19 @@ export class Jobs {
   }
 
   /**
-   * Like a writer's `put` of one job. In the usual case, a new job in a group that exists, it shares
-   * one statement and one commit with the others that are created at the same moment.
+   * Checks a spec for `insert`. Gives undefined if only a writer's `put` can store it: a transaction
+   * is open, its calendar must be kept from being removed, or it is valid only as a repeat.
    */
-  async put(spec: JobSpec, group: GroupRef, caller: Caller): Promise<Written> {
-    if (spec.schedule?.calendar !== undefined) {
-      // Only a transaction can keep its calendar from being removed meanwhile.
-      return only(await this.write((writer) => writer.put([{ ...spec, group }], { caller })));
-    }
-    const { draft, job: wanted } = await this.prepare(spec, group, caller);
-    const job = wanted && (await this.insert(wanted));
-    if (job) return { job, result: 'created' };
-    return only(await this.write((writer) => writer.store([draft])));
-  }
-
-  /** The first half of `put`, which checks the spec. It gives no job if that needs a transaction. */
-  async prepare(
-    spec: JobSpec,
-    group: GroupRef,
-    caller: Caller,
-  ): Promise<{ draft: JobDraft; job?: NewJob }> {
-    const context = { ...this.scheduleContext(), sql: this.database, caller };
-    const draft = only(await this.intake.draftAll([{ ...spec, group }], context));
-    const { validationError, calendar } = draft.timing?.schedule ?? {};
-    if (this.database.inTransaction || validationError || calendar) return { draft };
-    return { draft, job: create(draft, context.now) };
+  async prepare(spec: JobSpec, group: GroupRef, caller: Caller): Promise<NewJob | undefined> {
+    if (this.database.inTransaction || spec.schedule?.calendar !== undefined) return undefined;
+    const context = { sql: this.database, caller, ...this.scheduleContext() };
+    const draft = await this.intake.draft(spec, group, context);
+    return draft.timing?.schedule.validationError ? undefined : create(draft, context.now);
   }
 
   /**
-   * Stores a prepared job by the shared statement. Gives undefined if that takes a transaction after
-   * all: its key or its receipt is taken, or one of its batch is contended.
+   * Stores a job in one statement and one commit with the others that are created at the same moment.
+   * Gives undefined if its key or its receipt is taken, or one of its batch is contended.
    */
   async insert(job: NewJob, receipt?: Receipt): Promise<JobRecord | undefined> {
     return (await this.inserts.add({ job, receipt })).get(job);

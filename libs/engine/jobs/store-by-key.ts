@@ -8,8 +8,6 @@ import type { IntakeOptions, JobDraft } from './intake';
 import type { JobRecord } from './job-record';
 import { create, type NewJob } from './transitions';
 
-export type PathOf = Required<IntakeOptions>['pathOf'];
-
 /** A draft, with its place in the request. */
 interface Entry {
   draft: JobDraft;
@@ -21,7 +19,7 @@ interface Entry {
 export async function storeByKey(
   changeset: Changeset,
   drafts: readonly JobDraft[],
-  pathOf: PathOf = () => '',
+  pathOf: IntakeOptions['pathOf'] = () => '',
 ): Promise<Written[]> {
   const entries = drafts.map((draft, index): Entry => ({ draft, path: pathOf(index) }));
   assertDistinctKeys(entries);

@@ -89,20 +89,20 @@ export function changed(before: JobRecord, changes: Partial<JobRecord>, now: num
   return { ...after, version: before.version + 1, updatedAt: now };
 }
 
-export function create({ spec, definition, timing }: JobDraft, now: number): NewJob {
-  const { key = null, owner = null, createdBy = null, start = true } = spec;
-  const scheduled = scheduleFields(timing as Timing, start, now);
-  return {
-    key,
-    owner,
-    ...definition,
-    ...scheduled,
-    expiresAt: expiryOf({ ...scheduled, policy: definition.policy }, spec.expiresAt),
+export function create({ spec, definition, timing, createdBy }: JobDraft, now: number): NewJob {
+  const job: NewJob = {
+    key: spec.key ?? null,
+    owner: spec.owner ?? null,
+    expiresAt: null,
     version: 1,
     createdBy,
     createdAt: now,
     updatedAt: now,
+    ...definition,
+    ...scheduleFields(timing as Timing, spec.start ?? true, now),
   };
+  job.expiresAt = expiryOf(job, spec.expiresAt);
+  return job;
 }
 
 /** Whether `revise` needs to know if the job's run has begun, which takes a lock on that run. */

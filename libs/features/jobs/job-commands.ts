@@ -9,6 +9,7 @@ import {
   type JobReference,
   Jobs,
   type JobWriter,
+  type NewJob,
   PayloadRules,
   payloadText,
   RestrictedHandlers,
@@ -47,11 +48,10 @@ export class JobCommands {
 
   /** Creates the job, or replaces the one that has its key. */
   async put(input: JobInput, caller: Caller, expected?: Expected): Promise<WrittenJobView> {
-    if (expected === 'none') return only(await this.putAll([input], caller, expected));
-    // A new group must go again if its job is refused, so that takes a transaction.
-    const group = await this.groups.find(input.group, caller.scope);
-    if (!group) return only(await this.putAll([input], caller));
-    return only(await this.audited([await this.jobs.put(specOf(input), group, caller)], caller));
+    const wanted = expected !== 'none' && (await this.prepare(input, caller));
+    const job = wanted && (await this.jobs.insert(wanted));
+    if (job) return only(await this.audited([{ job, result: 'created' }], caller));
+    return only(await this.putAll([input], caller, expected));
   }
 
   /**
@@ -63,20 +63,16 @@ export class JobCommands {
     caller: Caller,
     key: RequestKey,
   ): Promise<WrittenJobView | undefined> {
-    const group = await this.groups.find(input.group, caller.scope);
-    if (!group) return undefined;
-    const prepared = await this.jobs
-      .prepare(specOf(input), group, caller)
-      .catch((error: unknown) => {
-        // A repeat gets its first response, even if the job would be refused by now.
-        if (isDatabaseOutage(error)) throw error;
-      });
-    if (!prepared?.job) return undefined;
+    const wanted = await this.prepare(input, caller).catch((error: unknown) => {
+      // A repeat gets its first response, even if the job would be refused by now.
+      if (isDatabaseOutage(error)) throw error;
+    });
+    if (!wanted) return undefined;
 
-    const unstored = { ...prepared.job, id: '', runId: null };
+    const unstored = { id: '', ...wanted };
     const view = only(await this.views.ofWritten([{ job: unstored, result: 'created' }]));
     if (putChanges(caller, [view]).length > 0) return undefined;
-    const job = await this.jobs.insert(prepared.job, { ...key, answer: stringifyJson(view) });
+    const job = await this.jobs.insert(wanted, { answer: stringifyJson(view), ...key });
     return job && Object.assign(view, { id: job.id, runId: job.runId });
   }
 
@@ -141,6 +137,12 @@ export class JobCommands {
       await this.checks.checkPayload(job.group, job.handler, payload, job.metadata);
       return writer.trigger(job, payloadText(payload), own);
     });
+  }
+
+  /** A new group must go again if its job is refused, so only `putAll` makes one. */
+  private async prepare(input: JobInput, caller: Caller): Promise<NewJob | undefined> {
+    const group = await this.groups.find(input.group, caller.scope);
+    return group && this.jobs.prepare(specOf(input), group, caller);
   }
 
   private async audited(written: Written[], caller: Caller): Promise<WrittenJobView[]> {

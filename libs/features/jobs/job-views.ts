@@ -87,7 +87,7 @@ export class JobViews {
   private view(job: JobRecord, servedQueues: ServedQueues | undefined): JobView {
     const isActive = job.state === 'active';
     const isOwed = job.state === 'stopped' && job.kind === 'once' && job.finishedAt === null;
-    const policy = { ...job.policy, quiet: undefined };
+    const policy = job.policy && { ...job.policy, quiet: undefined };
     return {
       id: job.id,
       key: job.key,
@@ -110,7 +110,6 @@ export class JobViews {
       waiting:
         isActive && servedQueues ? noWorker(queueOf(job.group, job.handler), servedQueues) : null,
       priority: job.priority,
-      ...policy,
       route: routeIn(job.metadata),
       owner: job.owner,
       version: job.version,
@@ -118,6 +117,7 @@ export class JobViews {
       createdAt: isoTime(job.createdAt),
       updatedAt: isoTime(job.updatedAt),
       finishedAt: isoTime(job.finishedAt),
+      ...policy,
     };
   }
 }

@@ -39,7 +39,7 @@ export function fieldNamesOf(type: Type): string[] {
 
 /**
  * For each object, class-validator looks for base classes among all the classes that it knows, which
- * took an eighth of a bulk create. So it is asked once for each input class. Other classes, such as
+ * took a fifth of a bulk create. So it is asked once for each input class. Other classes, such as
  * those of a user's app, are left to it.
  */
 function rememberValidators(): void {
@@ -66,8 +66,9 @@ export function readInput<T extends object>(type: Type<T>, plain: unknown): T {
     });
 
   const rules = rulesOf(type.prototype as object);
-  const input = new type();
-  for (const [name, value] of Object.entries(plain) as [string, unknown][]) {
+  const input = new type() as Record<string, unknown>;
+  for (const name of Object.keys(plain)) {
+    const value = (plain as Record<string, unknown>)[name];
     const rule = rules.get(name);
     if (!rule) {
       const known = [...rules.keys()].join(', ');
@@ -78,10 +79,10 @@ export function readInput<T extends object>(type: Type<T>, plain: unknown): T {
       });
     }
     if (value === undefined || (value === null && !rule.keepsNull)) continue;
-    Reflect.set(input, name, value === null ? null : rule.coerce(value, name));
+    input[name] = value === null ? null : rule.coerce(value, name);
   }
   validate(input, rules);
-  return input;
+  return input as T;
 }
 
 /** Reports a given field that is invalid before one that is missing. */
