@@ -21,7 +21,7 @@ export default defineConfig(({ mode }) => ({
     // Loading tminus takes longer than most files' tests, so a worker does it once for all its files.
     isolate: false,
     // Many tests wait for other processes, so there is work for more workers than a small machine has cores.
-    maxWorkers: 4,
+    maxWorkers: 5,
     sequence: { hooks: 'list', sequencer: SlowestFirst },
     testTimeout: 90_000,
     hookTimeout: 90_000,

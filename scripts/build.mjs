@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { changedSince, root } from './project.mjs';
+import { changedSince, root, TSC } from './project.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -29,14 +29,14 @@ if (changedSince('libs/platform/database/generated/client.ts', ['prisma'])) {
     CHECKPOINT_DISABLE: '1',
   });
 }
-// `nest build` gives the same files, but checks every type again even if nothing has changed.
 // Prisma loads its query compiler with import(), which fails in a user's plain Jest.
 const prismaClass = join(root, 'libs/platform/database/generated/internal/class.ts');
 const generated = readFileSync(prismaClass, 'utf8');
 if (generated.includes('await import(')) {
   writeFileSync(prismaClass, generated.replaceAll('await import(', 'require('));
 }
-runNode('typescript/bin/tsc', []);
+// `nest build` gives the same files with TypeScript 6, in ten times as long.
+runNode(TSC, []);
 if (changedSince('dist/types', ['dist/libs'])) runNode('./bundle-types.mjs', []);
 await import('./build-client.mjs');
 

@@ -4,6 +4,9 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+/** TypeScript 7, which is native. ESLint, Nest's CLI and the bundler of types still need 6. */
+export const TSC = join(root, 'node_modules/@typescript/native/bin/tsc');
+
 /**
  * @param {string} path
  * @returns {number}

@@ -49,7 +49,7 @@ it('writes a file that only its owner can read, and never over another', async (
 it('moves an installation to another server, where nothing fires until it is resumed', async () => {
   const restored = await tminus(['restore', file]);
   expect(restored).toEqual({ code: 0, output: expect.stringMatching(/other: 1, since .*paused/s) });
-  const { api } = await cluster.up();
+  const api = await cluster.host('up');
   await api.delete('/limits/other');
 
   expect(await api.get(`/jobs/${done.id}`)).toMatchObject({ description: TEXT, state: 'finished' });

@@ -12,6 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { TSC } from '../scripts/project.mjs';
 import { useEngine } from './support/engine';
 import { recipeCode } from './support/recipes';
 
@@ -44,9 +45,7 @@ beforeAll(async () => {
   for (const name of ['@nestjs', '@types', 'zod']) {
     symlinkSync(resolve('node_modules', name), join(full, 'node_modules', name));
   }
-  compilerErrors = await node(full, require.resolve('typescript/bin/tsc')).catch(
-    (error) => error.stdout || error.message,
-  );
+  compilerErrors = await node(full, TSC).catch((error) => error.stdout || error.message);
 }, 300_000);
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));

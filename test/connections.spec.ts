@@ -30,7 +30,9 @@ describe('without Redis, the timers work', () => {
 
   it('with options in DATABASE_URL, on a database in SQL_ASCII', async () => {
     cluster.databaseUrl = await createDatabase("ENCODING 'SQL_ASCII' TEMPLATE template0");
-    await cluster.up({ DATABASE_URL: `${cluster.databaseUrl}&options=-c%20search_path%3Dapp` });
+    await cluster.host('up', {
+      DATABASE_URL: `${cluster.databaseUrl}&options=-c%20search_path%3Dapp`,
+    });
     await expectTimersToWork(cluster);
   });
 });

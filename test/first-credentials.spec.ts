@@ -40,7 +40,7 @@ it('takes a new TMINUS_ADMIN_PASSWORD, but lets no old one undo a reset', async 
   await cluster.sql('UPDATE tminus.login_failures SET count = 1000');
 
   const { output: password } = await run('reset-password');
-  await cluster.admin(env);
+  await cluster.host('admin', env);
 
   expect([await logIn(password), await logIn('from the setting')]).toEqual([200, 401]);
 });

@@ -12,8 +12,8 @@ describe('migrations', () => {
   it("apply once when two admins start together, and leave the user's schema alone", async () => {
     await query(cluster.databaseUrl, 'CREATE TABLE public._prisma_migrations (id text)');
 
-    const admins = await Promise.all([cluster.admin(), cluster.admin()]);
-    await Promise.all(admins.map((admin) => admin.stop()));
+    await Promise.all([cluster.host('admin'), cluster.host('admin')]);
+    await cluster.stopHosted();
 
     const applied = await cluster.sql('SELECT migration_name FROM tminus._prisma_migrations');
     expect(new Set(applied.map((row) => row.migration_name)).size).toBe(applied.length);

@@ -12,6 +12,8 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { TSC } from '../scripts/project.mjs';
+import { SHORT_LIFE } from './support/node-flags.cjs';
 import { Api, API_KEY, eventually, Program, useCluster } from './support';
 
 const scratch = mkdtempSync(join(tmpdir(), 'tminus-package-'));
@@ -30,8 +32,7 @@ async function run(cwd: string, command: string, ...args: string[]): Promise<str
   }
 }
 
-const tsc = (cwd: string, ...args: string[]) =>
-  run(cwd, process.execPath, require.resolve('typescript/bin/tsc'), ...args);
+const tsc = (cwd: string, ...args: string[]) => run(cwd, process.execPath, TSC, ...args);
 
 function start(cwd: string, script: string, args: string[], env: Record<string, string>) {
   const program = new Program(script, args, { cwd, env: { PATH: process.env.PATH, ...env } });
@@ -173,7 +174,7 @@ describe('the test kit in the installed tarball', () => {
   ])('works under a plain %s, and leaves nothing behind', async (_runner, file, source, args) => {
     const { cwd, temporary, leftOver } = project(file, source);
 
-    await run(cwd, 'env', `TMPDIR=${temporary}`, process.execPath, ...args);
+    await run(cwd, 'env', `TMPDIR=${temporary}`, process.execPath, ...SHORT_LIFE, ...args);
 
     expect(leftOver()).toEqual([]);
   });
@@ -181,7 +182,9 @@ describe('the test kit in the installed tarball', () => {
   it('leaves nothing behind when its process is killed', async () => {
     const source = "require('tminus/testing').createTestTminus().then(() => console.log('ready'))";
     const { cwd, temporary, leftOver } = project('killed.js', source);
-    const program = start(cwd, process.execPath, ['killed.js'], { TMPDIR: temporary });
+    const program = start(cwd, process.execPath, [...SHORT_LIFE, 'killed.js'], {
+      TMPDIR: temporary,
+    });
     await program.waitFor(/ready/);
     const lockFile = join(temporary, leftOver()[0], 'postgres/postmaster.pid');
     const server = Number.parseInt(readFileSync(lockFile, 'utf8'));
@@ -198,6 +201,7 @@ describe('the test kit in the installed tarball', () => {
     const report = await run(
       example,
       process.execPath,
+      ...SHORT_LIFE,
       '--test',
       '--test-reporter=tap',
       'dist/app.test.js',
@@ -227,7 +231,7 @@ describe('the example meeting app, in two instances', () => {
       TMINUS_API_KEY: API_KEY,
     };
     const apps = [example, linked].map((cwd) =>
-      start(cwd, process.execPath, ['dist/main.js'], env),
+      start(cwd, process.execPath, [...SHORT_LIFE, 'dist/main.js'], env),
     );
     for (const app of apps) {
       instances.push(Object.assign(app, { url: (await app.waitFor(/listening on (http\S+)/))[1] }));

@@ -1,6 +1,7 @@
 import { Settings } from '#platform/settings';
 import { Browser, COMMAND, Program } from './support';
 import { useEngine } from './support/engine';
+import { SHORT_LIFE } from './support/node-flags.cjs';
 
 const PASSWORD = 'a password for tests';
 const engine = useEngine({
@@ -47,7 +48,9 @@ it('takes no password once that is turned off, but for an hour after reset-passw
   expect(await engine.client.session.methods()).toMatchObject({ password: false });
 
   const env = { DATABASE_URL: engine.databaseUrl, TMINUS_TEST_CLOCK: engine.now };
-  const command = new Program(process.execPath, [COMMAND, 'reset-password'], { env });
+  const command = new Program(process.execPath, [...SHORT_LIFE, COMMAND, 'reset-password'], {
+    env,
+  });
   await command.exited;
   const password = command.output.trim();
   expect(await engine.client.session.methods()).toMatchObject({ password: true });

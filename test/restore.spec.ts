@@ -21,7 +21,7 @@ async function restore() {
 }
 
 beforeAll(async () => {
-  const admin = await cluster.admin();
+  await cluster.host('admin');
   await cluster.api.post('/jobs', job);
   runProgram(
     'pg_dump',
@@ -31,11 +31,11 @@ beforeAll(async () => {
     cluster.databaseUrl,
   );
   forgotten = (await cluster.api.post('/jobs/bulk', { jobs: Array(1000).fill(job) })).items.at(-1);
-  await admin.stop();
+  await cluster.stopHosted();
 });
 
 it('gives out no id again that was used after the dump', async () => {
-  await cluster.admin({ DATABASE_URL: await restore() });
+  await cluster.host('admin', { DATABASE_URL: await restore() });
 
   const created = await cluster.api.post('/jobs', job);
 

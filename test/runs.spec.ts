@@ -237,7 +237,7 @@ describe('handler files', () => {
       handlerFile('mine.cjs', "exports.msgJobHandler = () => 'mine';"),
     );
     await first.stop('SIGKILL');
-    await cluster.up();
+    await cluster.host('up');
 
     const job = await create({ handler: 'msgJobHandler' });
 

@@ -166,8 +166,7 @@ describe('the secret key', () => {
   });
 
   it("lets consumers and users' own handlers read a payload, which fails clearly without it", async () => {
-    const admin = await cluster.admin();
-    const { api } = admin;
+    const api = await cluster.host('admin');
     await api.put('/channels/hook', { type: 'webhook', ...call('/rotated-channel') });
     await api.post('/jobs', { ...webhook('/rotated'), key: 'kept', schedule: { manual: true } });
 
@@ -176,9 +175,11 @@ describe('the secret key', () => {
     await api.get('/webhook-secret');
 
     await api.post('/jobs', webhook('/own'));
-    const { items } = await api.post('/runs/claim', { handlers: ['httpJobHandler'], wait: '10s' });
+    const consumer = { handlers: ['httpJobHandler'] };
+    const { items } = await api.post('/runs/claim', { ...consumer, wait: '10s' });
     expect(items[0].payload).toEqual(call('/own'));
     await api.post(`/runs/${items[0].id}/complete`, { token: items[0].token });
+    await api.post('/consumers/leave', consumer);
 
     const handle = vi.fn();
     for (const [key, state] of [
@@ -196,7 +197,7 @@ describe('the secret key', () => {
     await api.put('/articles/news', { ...article, webhookUrl: call('/x').url });
     const feed = { timeZone: 'UTC', reminders: [{ before: '1m', ...webhook('/x') }] };
     await api.put('/feeds/team', { ...feed, url: receiver.url('/hush.ics') });
-    await admin.stop();
+    await cluster.stopHosted();
   });
 
   it('stops the start if it is wrong, and damages nothing', async () => {
@@ -220,7 +221,7 @@ describe('the secret key', () => {
       TMINUS_OLD_SECRET_KEY: SECRET_KEY,
     });
     await both.waitFor(/the old one is no longer needed/);
-    await cluster.worker({ TMINUS_SECRET_KEY: NEW_KEY });
+    await cluster.host('worker', { TMINUS_SECRET_KEY: NEW_KEY });
 
     await both.api.post('/jobs/key:kept/trigger');
     await both.api.post('/jobs', {

@@ -24,23 +24,23 @@ describe('a database that was made with TMINUS_TEST_CLOCK', () => {
   const cluster = useCluster({ empty: true });
 
   it('has one clock for all its processes, whatever their settings', async () => {
-    const first = await cluster.admin({ TMINUS_TEST_CLOCK: START });
+    const first = await cluster.host('admin', { TMINUS_TEST_CLOCK: START });
     const [second] = await Promise.all([
-      cluster.admin({ TMINUS_TEST_CLOCK: '2030-01-01T00:00Z' }),
+      cluster.host('admin', { TMINUS_TEST_CLOCK: '2030-01-01T00:00Z' }),
       cluster.worker(),
     ]);
-    await first.api.post('/test-clock/advance', { by: '1h' });
-    const job = await second.api.post('/jobs', {
+    await first.post('/test-clock/advance', { by: '1h' });
+    const job = await second.post('/jobs', {
       handler: 'msgJobHandler',
       payload: { text: 'Hello' },
       schedule: { delay: '1d' },
     });
 
-    await first.api.post('/test-clock/advance', { by: '2d' });
+    await first.post('/test-clock/advance', { by: '2d' });
 
-    expect(await second.api.runsOf(job)).toMatchObject([
+    expect(await second.runsOf(job)).toMatchObject([
       { state: 'succeeded', startedAt: '2027-03-02T10:00:00.000Z' },
     ]);
-    expect(await second.api.get('/test-clock')).toEqual({ now: '2027-03-03T10:00:00.000Z' });
+    expect(await second.get('/test-clock')).toEqual({ now: '2027-03-03T10:00:00.000Z' });
   });
 });

@@ -122,9 +122,14 @@ export class Cluster {
       .filter((entry) => entry.event === event && (!job || entry.jobId === job.id));
   }
 
+  /** Shuts down all that `host` has started. */
+  async stopHosted(): Promise<void> {
+    await Promise.all(this.hosted.splice(0).map((app) => app.close()));
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
-    await Promise.all(this.hosted.map((app) => app.close()));
+    await this.stopHosted();
     await this.redis?.kill();
     rmSync(this.folder, { recursive: true, force: true });
   }

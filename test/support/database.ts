@@ -20,6 +20,11 @@ export async function createDatabase(options = ''): Promise<string> {
   return url.href;
 }
 
+export async function dropDatabase(url: string): Promise<void> {
+  const name = new URL(url).pathname.slice(1);
+  await query(process.env.TEST_POSTGRES_URL, `DROP DATABASE ${name} WITH (FORCE)`);
+}
+
 /**
  * A migrated database with the user `admin`, which saves a first start a third of its work. The
  * password's recipe has low costs, so that logins are quick too.

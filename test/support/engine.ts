@@ -1,11 +1,11 @@
 import type { Type } from '@nestjs/common';
-import { Clock, type TestClock } from '#platform/database';
+import { Clock, createThrowawayDatabase, type TestClock } from '#platform/database';
 import { durationMs } from '#schedule';
 import { TminusClient } from '#sdk/client';
 import type { TestTminusOptions } from '#sdk/testing';
 import { type StartedTminus, startTminus } from '../../libs/sdk/testing/start-tminus';
 import { Api } from './api';
-import { query } from './database';
+import { createDatabase, dropDatabase, query } from './database';
 
 const HANDLERS = {
   ok: () => undefined,
@@ -14,6 +14,13 @@ const HANDLERS = {
     if (run.attempt <= (payload?.times ?? Infinity)) throw new Error('It went wrong');
   },
 };
+
+/** A clock is set as its database is migrated, so only the usual time has one ready to copy. */
+async function databaseAt(now: TestTminusOptions['now']) {
+  if (now !== undefined) return createThrowawayDatabase(process.env.TEST_POSTGRES_URL);
+  const url = await createDatabase('TEMPLATE on_test_clock');
+  return { url, remove: () => dropDatabase(url) };
+}
 
 /** An admin and a worker in the test's own process, on the test clock and the suite's PostgreSQL. */
 export class TestEngine {
@@ -33,9 +40,7 @@ export class TestEngine {
       };
       return [handler, Object.assign(record, call)];
     });
-    this.started = await startTminus({
-      now: '2027-03-01T00:00:00Z',
-      postgresUrl: process.env.TEST_POSTGRES_URL,
+    this.started = await startTminus(await databaseAt(options.now), {
       handlers: Object.fromEntries(recording),
       ...options,
     });

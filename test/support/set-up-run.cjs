@@ -1,4 +1,4 @@
-// What all the tests of a run share: a real PostgreSQL, a migrated database to copy, compiled code
+// What all the tests of a run share: a real PostgreSQL, migrated databases to copy, compiled code
 // for tminus's processes, and the build's OpenAPI document.
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -25,7 +25,13 @@ module.exports = async function setUp() {
   process.env.TEST_CODE_CACHE = join(folder, 'code-cache');
   process.env.TEST_OPENAPI_FILE = join(folder, 'openapi.json');
 
-  await prepareDatabase({ databaseUrl: await createDatabase(postgres.url, 'migrated') });
+  await Promise.all([
+    prepareDatabase({ databaseUrl: await createDatabase(postgres.url, 'migrated') }),
+    prepareDatabase({
+      databaseUrl: await createDatabase(postgres.url, 'on_test_clock'),
+      testClock: Date.parse('2027-03-01T00:00:00Z'),
+    }),
+  ]);
   await startOnce(await createDatabase(postgres.url, 'first_start', 'TEMPLATE migrated'));
 
   return async function tearDown() {

@@ -2,7 +2,8 @@
 import { BaseSequencer } from 'vitest/node';
 
 const SLOWEST = /\/test\/(console|package)\./;
-const SLOW = /\/test\/(faults\/|xxl-job\/recovery|alerts|firing|private-postgres|timer-conn)/;
+const SLOW =
+  /\/test\/(faults\/|xxl-job\/recovery|history|secrets|firing|private-postgres|timer-conn)/;
 const END_TO_END = /\/test\//;
 
 const rankOf = ({ moduleId }) =>

@@ -21,7 +21,7 @@ export { PrivatePostgres } from './private-server/private-postgres';
 export { startThrowawayPostgres } from './private-server/throwaway-postgres';
 export { type PgClient, type PrismaRawClient, type Sql, sqlOverPg, sqlOverPrisma } from './sql';
 export { TestClock } from './test-clock';
-export { createThrowawayDatabase } from './throwaway-database';
+export { createThrowawayDatabase, type ThrowawayDatabase } from './throwaway-database';
 export { TIMER_QUEUE, timerConnection } from './timer-schema';
 export * from './generated/client';
 export { transactionOrDryRun } from './dry-run';

@@ -1,7 +1,7 @@
-import { Clock } from '#platform/database';
+import { Clock, createThrowawayDatabase, startThrowawayPostgres } from '#platform/database';
 import { type Advance, TminusClient } from '#sdk/client';
 import type { TestTminusOptions } from './options';
-import { startTminus } from './start-tminus';
+import type * as Server from './start-tminus';
 
 export interface TestTminus {
   readonly client: TminusClient;
@@ -19,7 +19,11 @@ export interface TestTminus {
 
 /** A whole tminus in this process, on a throwaway database whose clock moves only when told to. */
 export async function createTestTminus(options: TestTminusOptions = {}): Promise<TestTminus> {
-  const { app, ...started } = await startTminus(options);
+  const { postgresUrl = process.env.TMINUS_TEST_POSTGRES_URL } = options;
+  const opening = postgresUrl ? createThrowawayDatabase(postgresUrl) : startThrowawayPostgres();
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it loads while PostgreSQL makes its files
+  const { startTminus } = require('./start-tminus') as typeof Server;
+  const { app, ...started } = await startTminus(await opening, options);
   const client = new TminusClient({ url: started.url, apiKey: started.apiKey });
   const clock = app.get(Clock);
   return {

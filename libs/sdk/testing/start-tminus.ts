@@ -2,11 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type INestApplication, Logger, Module } from '@nestjs/common';
 import { EngineModule } from '#engine';
 import { FirstCredentials } from '#features/access';
-import {
-  createThrowawayDatabase,
-  DatabaseModule,
-  startThrowawayPostgres,
-} from '#platform/database';
+import { DatabaseModule, type ThrowawayDatabase } from '#platform/database';
 import { newSecretKey } from '#platform/secrets';
 import { Settings } from '#platform/settings';
 import { handlersIn } from '#sdk/worker';
@@ -27,24 +23,12 @@ export interface StartedTminus {
 @Module({})
 class TestTminusModule {}
 
-/** What `tminus up` runs, in this process, on a throwaway database with a test clock. */
-export async function startTminus(options: TestTminusOptions): Promise<StartedTminus> {
-  const { now = new Date(), postgresUrl = process.env.TMINUS_TEST_POSTGRES_URL } = options;
-  const apiKey = options.settings?.TMINUS_API_KEY ?? randomBytes(24).toString('hex');
-  const environment = {
-    TMINUS_PORT: '0',
-    TMINUS_SHUTDOWN_GRACE: '0s',
-    TMINUS_SECRET_KEY: process.env.TMINUS_SECRET_KEY?.trim() || newSecretKey(),
-    ...options.settings,
-    TMINUS_API_KEY: apiKey,
-    TMINUS_TEST_CLOCK: typeof now === 'object' ? now.toISOString() : String(now),
-  };
-  const handlers = handlersIn(options.handlers);
+/** What `tminus up` runs, in this process, with a test clock. The database goes when it ends, or fails to start. */
+export async function startTminus(
+  database: ThrowawayDatabase,
+  options: TestTminusOptions,
+): Promise<StartedTminus> {
   Logger.overrideLogger(['fatal', 'error', 'warn']);
-
-  const database = await (postgresUrl
-    ? createThrowawayDatabase(postgresUrl)
-    : startThrowawayPostgres());
   let app: INestApplication | undefined;
   let closing: Promise<void> | undefined;
   const closeOnce = async (): Promise<void> => {
@@ -57,12 +41,13 @@ export async function startTminus(options: TestTminusOptions): Promise<StartedTm
   const close = (): Promise<void> => (closing ??= closeOnce());
 
   try {
-    const settings = new Settings({ ...environment, DATABASE_URL: database.url });
+    const apiKey = options.settings?.TMINUS_API_KEY ?? randomBytes(24).toString('hex');
+    const settings = settingsFor(database.url, apiKey, options);
     const imports = [
       DatabaseModule.forRoot(settings),
       EngineModule,
       AdminModule,
-      WorkerModule.with(handlers),
+      WorkerModule.with(handlersIn(options.handlers)),
     ];
     app = await createApi({ module: TestTminusModule, imports }, settings);
     await app.listen(settings.port, settings.host);
@@ -73,4 +58,20 @@ export async function startTminus(options: TestTminusOptions): Promise<StartedTm
     await close().catch(() => undefined);
     throw error;
   }
+}
+
+function settingsFor(
+  databaseUrl: string,
+  apiKey: string,
+  { now = new Date(), settings }: TestTminusOptions,
+): Settings {
+  return new Settings({
+    TMINUS_PORT: '0',
+    TMINUS_SHUTDOWN_GRACE: '0s',
+    TMINUS_SECRET_KEY: process.env.TMINUS_SECRET_KEY?.trim() || newSecretKey(),
+    ...settings,
+    DATABASE_URL: databaseUrl,
+    TMINUS_API_KEY: apiKey,
+    TMINUS_TEST_CLOCK: typeof now === 'object' ? now.toISOString() : String(now),
+  });
 }
