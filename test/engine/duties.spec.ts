@@ -40,19 +40,20 @@ it("times a consumer's attempt out, whether or not the consumer is heard from", 
   });
 });
 
-it('loads the wake-up of a run when that comes near', async () => {
+it('loads the wake-ups of runs when they come near', async () => {
   const add = vi.spyOn(engine.get(TimerQueue), 'add');
-  const at = Date.parse(engine.in('1h'));
+  const instants = ['1h', '1h 1s', '1h 45s'].map((delay) => Date.parse(engine.in(delay)));
   const loaded = async () => {
     await engine.get(TimerLoader).runOnce();
-    return add.mock.calls.flatMap(([wakeUps]) => wakeUps).filter((one) => one.at === at);
+    return add.mock.calls.flatMap(([wakeUps]) => wakeUps).filter(({ at }) => at >= instants[0]);
   };
-  await engine.api.post('/jobs', { handler: 'ok', schedule: { at } });
+  for (const at of instants) await engine.api.post('/jobs', { handler: 'ok', schedule: { at } });
   expect(await loaded()).toEqual([]);
 
   await engine.advance('56m');
 
-  await eventually(async () => expect(await loaded()).toContainEqual({ queue: 'ok', at }));
+  const wakeUps = instants.map((at) => ({ queue: 'ok', at }));
+  await eventually(async () => expect(await loaded()).toEqual(expect.arrayContaining(wakeUps)));
   add.mockRestore();
 });
 

@@ -10,14 +10,18 @@ import { LEAD_MS, type WakeUp } from '../timers/wake-up';
 /** Loading a slice at a time keeps memory flat, and registers the nearest instants first. */
 const SLICE_MS = 10_000;
 
-const PENDING_INSTANTS = `
+const pendingInstants = (limit: string): string => `
   SELECT queues.queue, tminus.to_ms(instant.available_at) AS at
   FROM tminus.pending_queues() queues, LATERAL (
     SELECT DISTINCT available_at FROM tminus.runs run
     WHERE ${IS_PENDING} AND queue = queues.queue
       AND available_at > tminus.from_ms($1) AND available_at <= tminus.from_ms($2)
+    ORDER BY available_at LIMIT ${limit}
   ) instant
-  ORDER BY at`;
+  ORDER BY at LIMIT ${limit}`;
+
+const FIRST_INSTANT = pendingInstants('1');
+const ALL_INSTANTS = pendingInstants('ALL');
 
 /** Registers wake-ups as their runs come within the horizon, and again if BullMQ has lost them. */
 @Injectable()
@@ -51,15 +55,17 @@ export class TimerLoader implements OnApplicationBootstrap {
       this.loadedUntil = now;
     }
     while (this.loadedUntil < until) {
-      const sliceEnd = Math.min(until, this.loadedUntil + SLICE_MS);
-      const wakeUps = await this.database.firing.query<WakeUp>(PENDING_INSTANTS, [
-        this.loadedUntil,
-        sliceEnd,
-      ]);
+      const [first] = await this.find(FIRST_INSTANT, until);
+      const sliceEnd = Math.min(until, (first?.at ?? until) + SLICE_MS);
+      const wakeUps = first ? await this.find(ALL_INSTANTS, sliceEnd) : [];
       await this.timerQueue.add(wakeUps);
       this.sentinel = wakeUps.at(-1) ?? this.sentinel;
       this.loadedUntil = sliceEnd;
     }
+  }
+
+  private find(query: string, until: number): Promise<WakeUp[]> {
+    return this.database.firing.query<WakeUp>(query, [this.loadedUntil, until]);
   }
 
   private async isIntact(now: number): Promise<boolean> {
