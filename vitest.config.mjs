@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { FOR_TESTS } from './test/support/node-flags.cjs';
 import { SlowestFirst } from './test/support/slowest-first.mjs';
 
 /** Chosen with `--mode`. The long ones measure lateness and memory, so their files take turns. */
@@ -22,6 +23,7 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     // Many tests wait for other processes, so there is work for more workers than a small machine has cores.
     maxWorkers: 5,
+    execArgv: FOR_TESTS,
     sequence: { hooks: 'list', sequencer: SlowestFirst },
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -7,14 +7,14 @@ const startTraffic = useTraffic(cluster);
 
 it('two admins and three workers run 5,000 one-shots and a per-second cron exactly once', async () => {
   const [first, second] = await Promise.all([
-    cluster.admin(),
-    cluster.admin(),
+    cluster.host('admin'),
+    cluster.host('admin'),
     cluster.worker(),
     cluster.worker(),
     cluster.worker(),
   ]);
-  const traffic = startTraffic(() => [first.api, second.api]);
-  const cron = await first.api.post('/jobs', {
+  const traffic = startTraffic(() => [first, second]);
+  const cron = await first.post('/jobs', {
     handler: 'work',
     schedule: { cron: '* * * * * ?', timeZone: 'UTC' },
     overlap: 'allow',
@@ -30,10 +30,10 @@ it('two admins and three workers run 5,000 one-shots and a per-second cron exact
     const jobs = occurrences
       .slice(batch * 1000, (batch + 1) * 1000)
       .map(({ key, dueAt }) => ({ handler: 'work', key, schedule: { at: dueAt } }));
-    await (batch % 2 ? first : second).api.post('/jobs/bulk', { jobs });
+    await (batch % 2 ? first : second).post('/jobs/bulk', { jobs });
   }
   await eventually(async () => {
-    const { items } = await first.api.get('/jobs?search=crowd-&state=active&limit=1');
+    const { items } = await first.get('/jobs?search=crowd-&state=active&limit=1');
     return items.length === 0;
   }, 60_000);
   // A stop cancels the occurrences that are still waiting, so only those up to now are owed.
@@ -44,7 +44,7 @@ it('two admins and three workers run 5,000 one-shots and a per-second cron exact
   );
   const ticks = () => cluster.recorded(cron).filter(({ dueAt }) => dueAt <= owed.at(-1));
   await eventually(() => ticks().length >= owed.length);
-  await second.api.post(`/jobs/${cron.id}/stop`);
+  await second.post(`/jobs/${cron.id}/stop`);
 
   const crowd = cluster.recorded().filter(({ key }) => key?.startsWith('crowd-'));
   expect(check(occurrences, crowd, [])).toEqual([]);

@@ -1,16 +1,18 @@
-/** For a process that lives for seconds, which gains nothing from optimised code or a small heap. */
-const SHORT_LIFE = [
+/** Tests gain nothing from optimised WebAssembly or a small heap, and leave no core idle for a collector. */
+const FOR_TESTS = [
   '--liftoff-only',
   '--wasm-lazy-compilation',
   '--wasm-lazy-validation',
-  '--no-opt',
   '--single-threaded-gc',
   '--min-semi-space-size=32',
   '--max-semi-space-size=32',
   '--initial-old-space-size=256',
 ];
+/** A process that lives for seconds gains nothing from optimised JavaScript either. */
+const SHORT_LIFE = [...FOR_TESTS, '--no-opt'];
 const FROM_CACHE = ['--no-flush-bytecode', `--require=${require.resolve('./code-cache.cjs')}`];
 
+exports.FOR_TESTS = FOR_TESTS;
 exports.SHORT_LIFE = SHORT_LIFE;
 
 /** The long fault suite measures lateness and memory, so its processes run as users' do. */
