@@ -16,11 +16,9 @@ const entry = (hours: number, ...lines: string[]) => [
   ...lines,
   'END:VEVENT',
 ];
+const callsToAnn = () => engine.calls.filter(({ run }) => run.event.recipient.startsWith('ann'));
 /** When Ann was reminded, in hours from the test's beginning. */
-const sentAt = () =>
-  engine.calls
-    .filter(({ run }) => run.event.recipient.startsWith('ann'))
-    .map(({ at }) => (Date.parse(at) - began) / HOUR);
+const sentAt = () => callsToAnn().map(({ at }) => (Date.parse(at) - began) / HOUR);
 const missed = async () =>
   (await engine.api.get('/runs?state=missed')).items.filter(({ createdAt }) => createdAt >= iso(0));
 
@@ -46,7 +44,7 @@ describe('a meeting of a feed', () => {
     await engine.client.feeds.put('team', {
       ics: ['BEGIN:VCALENDAR', ...entries, 'END:VCALENDAR'].join('\r\n'),
       timeZone: 'UTC',
-      reminders: rules.map((rule) => ({ ...rule, attendees: true, handler: 'ok' })),
+      reminders: rules.map((rule) => ({ attendees: true, handler: 'ok', ...rule })),
     });
     await engine.advance();
     expect(await engine.client.feeds.get('team')).toMatchObject({ state: 'ok', problems: [] });
@@ -83,6 +81,53 @@ describe('a meeting of a feed', () => {
       await engine.advance('2h');
 
       expect(sentAt()).toHaveLength(1);
+    },
+  );
+
+  describe('with a reminder between its attempts', () => {
+    // Its first attempt has failed, and the second waits until half an hour after it was due.
+    async function failOnce(name: string, rule: object, dueIn: string) {
+      const rules = [{ ...rule, handler: 'fail', payload: { times: 1 } }];
+      await show(SHAPES[name](), rules);
+      await engine.advance(dueIn);
+      await engine.sql(
+        "UPDATE tminus.runs SET available_at = due_at + interval '30 minutes' WHERE failures > 0 AND state = 'pending'",
+      );
+      return rules;
+    }
+
+    it.each([
+      ['series detached', { before: '50m' }, '10m'],
+      ['detached series detached', { after: '1h' }, '2h'],
+      ['single alone series', { before: '50m' }, '10m'],
+    ])('goes on as the same run through the shapes %s', async (names, rule, dueIn) => {
+      const [first, ...rest] = names.split(' ');
+      const rules = await failOnce(first, rule, dueIn);
+      for (const name of rest) await show(SHAPES[name](), rules);
+      await engine.advance('1h');
+      await show(SHAPES[first](), rules);
+
+      const runs = callsToAnn().map(({ run }) => run);
+      const { id } = runs[0];
+      expect(runs.map((run) => [run.id, run.attempt])).toEqual([
+        [id, 1],
+        [id, 2],
+      ]);
+      expect(sentAt()[1] - sentAt()[0]).toBeCloseTo(0.5);
+      expect((await engine.client.runs.get(id)).key).toContain(`event:${runs[1].event.key}#`);
+    });
+  });
+
+  it.each(['series', 'detached'])(
+    'sends a follow-up at once if it was %s, and changes events as it moves back past it',
+    async (name) => {
+      const moved = name === 'series' ? [ANN] : [ANN, BOB];
+      await show(SHAPES[name](), [{ after: '1h' }]);
+      const entries = [...series(), ...entry(-3, `RECURRENCE-ID:${stamp(1)}`, ...moved)];
+      await show(entries, [{ after: '1h' }]);
+      await engine.advance('3h');
+
+      expect(sentAt()).toEqual([0]);
     },
   );
 
@@ -130,6 +175,54 @@ describe('an occurrence that moves earlier after its reminder was sent', () => {
 
     expect(sentAt()).toEqual([1, 9]);
     expect(await missed()).toEqual([]);
+  });
+});
+
+describe('a start that moves so far back that its follow-up is overdue', () => {
+  const put = (changes: object) =>
+    engine.api.send('PUT', '/events/visit', {
+      startTime: iso(2),
+      reminders: [{ after: '1h', recipient: 'ann', handler: 'ok' }],
+      ...changes,
+    });
+  const rrule = 'FREQ=WEEKLY';
+  const moving = (from: number, to: number) => ({
+    rrule,
+    exceptions: [{ occurrence: iso(from), startTime: iso(to) }],
+  });
+  beforeEach(async () => {
+    await engine.advanceTo(`${iso(24).slice(0, 10)}T12:00:00Z`);
+    began = Date.parse(engine.now);
+  });
+  afterEach(() => engine.client.events.remove('visit'));
+
+  it.each([
+    ['a single event', () => [{}, { startTime: iso(-3) }]],
+    ['an occurrence', () => [{ rrule }, moving(2, -3)]],
+    ['an occurrence that has no job yet', () => [{ rrule }, moving(2 + 14 * 24, -3)]],
+    ['a whole series', () => [{ rrule }, { rrule, startTime: iso(-3) }]],
+    [
+      'an occurrence that is restored',
+      () => [moving(-3, 2), { rrule }].map((one) => ({ ...one, startTime: iso(-3) })),
+    ],
+  ])('sends it once, at once, for %s', async (_name, forms) => {
+    const [before, after] = forms();
+    for (const form of [before, after, { ...after, title: 'Renamed' }]) {
+      await put(form);
+      await engine.advance();
+    }
+    await engine.advance('2h');
+
+    expect(sentAt()).toEqual([0]);
+  });
+
+  it('needs allowPast for an occurrence too, if that was over a day ago', async () => {
+    await put({ rrule });
+
+    expect((await put(moving(2, -30))).body).toMatchObject({ code: 'tooFarPast' });
+    await put({ ...moving(2, -30), allowPast: true });
+    await engine.advance();
+    expect(sentAt()).toEqual([0]);
   });
 });
 

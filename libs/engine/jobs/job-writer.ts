@@ -22,7 +22,7 @@ import type { JobRecord } from './job-record';
 import type { JobEdit, JobSpec } from './job-spec';
 import { retime } from './retime';
 import { storeByKey } from './store-by-key';
-import { start, stop, type Transition } from './transitions';
+import { changed, start, stop, type Transition } from './transitions';
 
 /**
  * Makes the changes to jobs of one transaction, which may be somebody else's. Whoever commits it
@@ -103,6 +103,16 @@ export class JobWriter {
     return applyTransitions(
       this.changeset,
       jobs.map((job) => stop(job, this.now)),
+    );
+  }
+
+  /** Passes jobs to other owners, under keys that are free. Their runs go on as they were. */
+  pass(
+    passes: readonly { job: JobRecord; to: Pick<JobRecord, 'key' | 'owner'> }[],
+  ): Promise<Written[]> {
+    return applyTransitions(
+      this.changeset,
+      passes.map(({ job, to }) => ({ before: job, after: changed(job, to, this.now) })),
     );
   }
 

@@ -9,7 +9,7 @@ const HANDLER = `CASE run.origin WHEN 'trigger' THEN run.handler ELSE job.handle
  */
 export const FOLLOW_JOB = `
   group_id = job.group_id, handler = ${HANDLER}, policy = job.policy, metadata = job.metadata,
-  tags = job.tags,
+  key = job.key, tags = job.tags,
   serial_key = CASE run.state WHEN 'running' THEN run.serial_key ELSE ${SERIAL_KEY} END, is_parked = NULL,
   queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${HANDLER}),
   target = CASE run.origin WHEN 'trigger' THEN run.target ELSE job.target END,

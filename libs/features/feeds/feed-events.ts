@@ -13,9 +13,13 @@ const LINKS = `
   SELECT link.key, link.uid, link.digest, event.id IS NULL AS "isPurged",
     event.series IS NOT NULL AS "isSeries", tminus.to_ms(event.extend_by) AS "extendBy",
     ARRAY(
-      SELECT coalesce((reminder.occurrence ->> 'startTime')::float8, tminus.to_ms(event.start_time))
+      SELECT unnest(ARRAY[
+        coalesce((reminder.occurrence ->> 'startTime')::float8, tminus.to_ms(event.start_time)),
+        (reminder.occurrence ->> 'original')::float8
+      ])
       FROM tminus.reminders reminder JOIN tminus.jobs_view job ON job.id = reminder.job_id
-      WHERE reminder.event_id = event.id AND reminder.side = 'after' AND job.finished_at IS NULL
+      WHERE reminder.event_id = event.id AND job.finished_at IS NULL
+        AND (reminder.side = 'after' OR job.due_at <= tminus.now())
     ) AS awaited
   FROM tminus.feed_events link
   LEFT JOIN tminus.events event ON event.group_id = $2::integer AND event.key = link.key
@@ -54,12 +58,13 @@ export class FeedEvents {
     const replaced = writes.flatMap(({ replaces }) => replaces);
     const changing = writes.flatMap(({ key, changesKind }) => (changesKind ? key : []));
     await this.memory.remember(feed, [...replaced, ...changing]);
-    if (replaced.length > 0) await this.remove(feed, replaced);
     const results = await this.events.putAll(
       writes.map(({ key, input }, index) => ({ key, group, input, handover: handovers[index] })),
       // Whoever gave the rules has been checked for their handlers.
       { scope: null, owner: ownerOf(feed.name) },
     );
+    // Only now, since the others may have taken jobs from them.
+    if (replaced.length > 0) await this.remove(feed, replaced);
     const links = writes
       .filter((_write, index) => !isRefusal(results[index]))
       .map(({ key, uid, digest }) => ({ key, uid, digest }));

@@ -154,8 +154,8 @@ function* writeBatches(writes: readonly EventWrite[]): Generator<EventWrite[]> {
   for (const write of writes) {
     const { reminders, exceptions } = write.input;
     const own = (1 + reminders.length) * (exceptions ? SERIES_WEIGHT : 1);
-    // A follow-up that is due passes from one event to another within one transaction.
-    const takesOver = write.hasBegun && write.uid === batch.at(-1)?.uid;
+    // A reminder that is due passes from one event to another within one transaction.
+    const takesOver = write.takesOver && write.uid === batch.at(-1)?.uid;
     if (weight + own > BATCH_WEIGHT && batch.length > 0 && !takesOver) {
       yield batch;
       [batch, weight] = [[], 0];

@@ -7,13 +7,11 @@ import type { EventWrite, Link } from './plan-refresh';
 type FeedRef = Pick<CalendarFeed, 'id' | 'groupId'>;
 type EventRef = Pick<Link, 'key' | 'uid'>;
 
-interface Sending {
+interface Sending extends Partial<Pick<Handover, 'owed' | 'unfinished' | 'since'>> {
   uid: string;
   /** Null for what is only remembered. */
   key: string | null;
   reminders: SentReminder[];
-  owed?: readonly SentReminder[];
-  since?: number;
 }
 
 /**
@@ -73,8 +71,10 @@ export class FeedMemory {
       const ofMeeting = sendings.get(uid) ?? [];
       const all = ofMeeting.flatMap(({ reminders }) => reminders);
       const others = ofMeeting.filter((one) => one.key !== key);
+      const holds = (one: SentReminder): boolean => !isOutdated(one, all);
       return {
-        sent: others.flatMap(({ reminders }) => reminders).filter((one) => !isOutdated(one, all)),
+        sent: others.flatMap(({ reminders }) => reminders).filter(holds),
+        unfinished: others.flatMap(({ unfinished = [] }) => unfinished).filter(holds),
         owed: others.flatMap(({ owed = [] }) => owed),
         since: Math.min(since, ...others.map((one) => one.since ?? since)),
         original: occurrenceIn(key),
@@ -88,16 +88,19 @@ export class FeedMemory {
       groupId,
       links.map(({ key }) => key),
     );
-    return links.map(({ key, uid }) => ({
-      key,
-      uid,
-      owed: held.get(key)?.owed,
-      since: held.get(key)?.since,
-      reminders: (held.get(key)?.sent ?? []).map((one) => ({
-        ...one,
-        original: one.original ?? occurrenceIn(key),
-      })),
-    }));
+    return links.map(({ key, uid }) => {
+      const { sent, owed, unfinished, since } = held.get(key) ?? {};
+      const withOriginal = <One extends SentReminder>(some: readonly One[] = []): One[] =>
+        some.map((one) => ({ ...one, original: one.original ?? occurrenceIn(key) }));
+      return {
+        key,
+        uid,
+        reminders: withOriginal(sent),
+        owed: withOriginal(owed),
+        unfinished: withOriginal(unfinished),
+        since,
+      };
+    });
   }
 }
 

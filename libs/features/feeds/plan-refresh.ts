@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { type EventInput, groupBy } from '#features/reminders';
 import { stringifyJson } from '#platform/json';
 import { approximateMs, END_OF_TIME, readOffsetDuration } from '#schedule';
-import type { EventDraft, EventDrafter } from './event-drafts';
+import { type EventDraft, type EventDrafter, occurrenceIn } from './event-drafts';
 import { type Meeting, occurrencesOf } from './ics/meeting';
 import { type IcsFile, type Problem, problemOf } from './ics/read-ics';
 import type { Pace } from './pacer';
@@ -18,16 +18,16 @@ export interface Link {
   isSeries: boolean;
   /** A series' first due time that has no job yet. */
   extendBy: number | null;
-  /** The starts whose follow-ups have jobs that have not finished. */
-  awaited: number[];
+  /** The starts, present and original, that have an unfinished job: a follow-up's, or one that is due. */
+  awaited: (number | null)[];
 }
 
 export interface EventWrite extends Pick<Link, 'key' | 'uid' | 'digest'> {
   /** A series becomes a single event, or the reverse. */
   changesKind: boolean;
   input: EventInput;
-  /** It is a single event whose start has passed. */
-  hasBegun: boolean;
+  /** It is a single event that may take over reminders that are due from the meeting's others. */
+  takesOver: boolean;
   /** A follow-up that is new to it, and was due before this, is not sent. */
   since: number;
   /** The meeting's events that go in the same transaction, so that it can take over from them. */
@@ -72,13 +72,16 @@ export async function planRefresh(
         const link = stored.get(key);
         const hasBegun = (startTime ?? now) < now;
         if (wanted.has(key)) continue;
-        if (!link && hasBegun && !awaitsFollowUp(draft, byUid.get(uid) ?? [], now)) continue;
+        const others = byUid.get(uid) ?? [];
+        const isOwed = !link && isAwaited(draft, others);
+        if (!link && hasBegun && !isOwed && !hasFollowUpAhead(draft, others, now)) continue;
         wanted.add(key);
         const digest = createHash('sha256').update(stringifyJson(input)).digest('base64url');
         if (digest === link?.digest) continue;
         const since = link ? rulesSince : now;
         const changesKind = link?.isSeries === (startTime !== undefined);
-        writes.push({ key, uid, digest, input, changesKind, hasBegun, since, replaces: [] });
+        const takesOver = hasBegun || isOwed;
+        writes.push({ key, uid, digest, input, changesKind, takesOver, since, replaces: [] });
       }
     } catch (error) {
       problems.push(problemOf(uid, series?.title ?? null, error));
@@ -98,13 +101,18 @@ function isOver(meeting: Meeting, now: number): boolean {
   return occurrencesOf(meeting, { from: now, to: END_OF_TIME }).next().done === true;
 }
 
-/** Whether a follow-up of its start is still to be sent, given the meeting's stored events. */
-function awaitsFollowUp(
+/** Whether one of the meeting's stored events has yet to finish a reminder of its occurrence. */
+function isAwaited({ key, startTime = 0 }: EventDraft, stored: readonly Link[]): boolean {
+  const starts = [startTime, occurrenceIn(key) ?? startTime];
+  return stored.some(({ awaited }) => starts.some((start) => awaited.includes(start)));
+}
+
+/** Whether it has a follow-up that is due later than the meeting's stored events have come. */
+function hasFollowUpAhead(
   { input, startTime = 0 }: EventDraft,
   stored: readonly Link[],
   now: number,
 ): boolean {
-  if (stored.some(({ awaited }) => awaited.includes(startTime))) return true;
   const since = Math.min(now, ...stored.map(({ extendBy }) => extendBy ?? now));
   return input.reminders.some(
     ({ after }) =>

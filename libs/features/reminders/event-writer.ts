@@ -4,7 +4,7 @@ import type { JobRecord, JobWriter, Outcome, Written } from '#engine';
 import { type EventRecord, isListed, type ReminderRecord } from './event-record';
 import type { EventPlan } from './plan-event';
 import { MISSED_BECAUSE } from './plan-reminder';
-import { jobOf } from './reminder-jobs';
+import { jobOf, keyAndOwnerOf } from './reminder-jobs';
 import { SKIPPED_BECAUSE } from './sent-reminders';
 import { findEvents } from './sql/find-events';
 import { storeEvents } from './sql/store-events';
@@ -50,9 +50,15 @@ export class EventWriter {
   ): Promise<Map<string, Outcome | undefined>> {
     if (changes.length === 0) return new Map();
     const { writer } = locked;
+    const wanted = changes.flatMap((change) =>
+      change.plan.reminders.map((one) => ({ ...change, one })),
+    );
+    const taken = takenJobs(changes);
     const rowsOf = (pick: (plan: EventPlan) => ReminderRecord[]): (Slot & { jobId: string })[] =>
       changes.flatMap(({ record, plan }) =>
-        pick(plan).map(({ slot, jobId }) => ({ eventId: record.id, slot, jobId })),
+        pick(plan)
+          .filter(({ jobId }) => !taken.has(jobId))
+          .map(({ slot, jobId }) => ({ eventId: record.id, slot, jobId })),
       );
     const remembered = rowsOf(({ dropped }) => dropped.filter(({ hasBegun }) => hasBegun));
     const gone = rowsOf((plan) => [
@@ -61,10 +67,8 @@ export class EventWriter {
     ]);
     const stopped = await writer.stop(jobsOf(remembered, locked));
     const removed = await writer.remove(jobsOf(gone, locked), 'The reminder was dropped');
+    await this.pass(taken, writer);
 
-    const wanted = changes.flatMap((change) =>
-      change.plan.reminders.map((one) => ({ ...change, one })),
-    );
     const written = await writer.put(
       wanted.map(({ one, plan, record }) => jobOf(one, plan.event, record.group, writer.now)),
       { pathOf: (index) => wanted[index]?.one.path ?? '' },
@@ -136,6 +140,35 @@ export class EventWriter {
     if (isDeepStrictEqual(givenStart, record.givenStart)) return;
     await writer.sql.query(STORE_GIVEN_START, [record.id, JSON.stringify(givenStart)]);
   }
+
+  private async pass(taken: TakenJobs, writer: JobWriter): Promise<void> {
+    if (taken.size === 0) return;
+    const jobs = await writer.lock({ ids: [...taken.keys()] });
+    await writer.pass(jobs.map((job) => ({ job, to: (taken.get(job.id) as TakenJob).to })));
+    const gone = [...taken.values()].map(({ from }) => from);
+    await storeReminders(writer.sql, { listed: [], remembered: [], gone });
+  }
+}
+
+/** A job that passes from another event's row to its new key and owner. */
+interface TakenJob {
+  from: Slot;
+  to: Pick<JobRecord, 'key' | 'owner'>;
+}
+
+/** By job id. */
+type TakenJobs = ReadonlyMap<string, TakenJob>;
+
+function takenJobs(changes: readonly EventChange[]): TakenJobs {
+  const taken = new Map<string, TakenJob>();
+  for (const { plan } of changes) {
+    for (const { stored, takenFrom, slot } of plan.reminders) {
+      if (!stored || !takenFrom) continue;
+      const from = { eventId: takenFrom, slot: stored.slot };
+      taken.set(stored.jobId, { from, to: keyAndOwnerOf(plan.event.key, slot) });
+    }
+  }
+  return taken;
 }
 
 type Outcomes = ReadonlyMap<string, Outcome | undefined>;

@@ -17,7 +17,15 @@ import {
 import { isSameStart } from './event-start';
 import { keepSent, missOverdue, type PlannedReminder, planReminder } from './plan-reminder';
 import type { WantedEvent } from './read-event';
-import { excuseIfSent, isAmong, NO_HANDOVER, skip } from './sent-reminders';
+import {
+  excuseIfSent,
+  type Handover,
+  isAmong,
+  NO_HANDOVER,
+  type SentReminder,
+  skip,
+  takeOver,
+} from './sent-reminders';
 import { planSeries } from './series/plan-series';
 import { Series } from './series/series';
 
@@ -58,7 +66,7 @@ export function planEvent(
   const changes = series
     ? planSeries(wanted, series, before, now)
     : planSingle(wanted, before, now);
-  if (!wanted.allowPast) assertRecent(changes, moves, now);
+  if (!wanted.allowPast) assertRecent(changes, moves, before, now);
   const result = isSame ? 'unchanged' : before ? 'replaced' : 'created';
   const plan = { ...changes, event, specs, givenStart, result } as const;
   if (!before || isSame) return plan;
@@ -81,14 +89,18 @@ function planSingle(
   );
   const planned = wanted.reminders.map((reminder) => {
     const row = known.get(reminder.spec.identity);
-    return planReminder(reminder, startTime, row, row && hasMoved(row));
+    return takeOver(
+      planReminder(reminder, startTime, row, row && hasMoved(row)),
+      startTime,
+      handover,
+    );
   });
   for (const reminder of planned) {
     const { stored, progress } = reminder;
     const isSent = isAmong(reminder, startTime, handover.sent);
     if (isSent || (before && wasPassed(reminder, startTime, before, now))) skip(reminder, 'sent');
     const isPast = !stored && startTime < now && progress.dueAt < handover.since;
-    if (isPast && !isAmong(reminder, startTime, handover.owed)) skip(reminder, 'past');
+    if (isPast && !isOwed(reminder, startTime, handover)) skip(reminder, 'past');
   }
   missOverdue(planned, startTime, now);
   const reminders = planned.map(keepSent);
@@ -107,6 +119,17 @@ function planSingle(
   };
 }
 
+/** Whether another event had yet to send it: for this start, or for the one that it has moved from. */
+function isOwed(
+  reminder: PlannedReminder,
+  startTime: number,
+  { owed, original }: Handover,
+): boolean {
+  const isOwn = (one: SentReminder): boolean =>
+    one.identity === reminder.spec.identity && (one.original ?? one.startTime) === original;
+  return isAmong(reminder, startTime, owed) || (reminder.spec.side === 'after' && owed.some(isOwn));
+}
+
 /** A series drops the jobs of past occurrences, so only their times show that it has passed them. */
 function wasPassed(
   { spec, stored, progress }: PlannedReminder,
@@ -118,12 +141,17 @@ function wasPassed(
   return (
     progress.dueAt < Math.min(now, before.extendBy ?? now) &&
     listedSpecs(before).some(({ identity }) => identity === spec.identity) &&
-    new Series(before.seriesTimes, zoneOf(before)).take(1, startTime, startTime + 1).length > 0
+    new Series(before.seriesTimes, zoneOf(before)).hasStart(startTime)
   );
 }
 
 /** Only what is being armed is judged, so repeating an old event's request is no mistake. */
-function assertRecent({ endsAt, reminders }: ReminderChanges, moves: boolean, now: number): void {
+function assertRecent(
+  { endsAt, reminders }: ReminderChanges,
+  moves: boolean,
+  before: EventRecord | undefined,
+  now: number,
+): void {
   const isStale = (time: number): boolean => now - time > LONGEST_PAST_MS;
   const advice = 'more than 24 hours in the past; set allowPast to accept it';
   if (moves && isStale(endsAt)) {
@@ -132,11 +160,13 @@ function assertRecent({ endsAt, reminders }: ReminderChanges, moves: boolean, no
       message: `the event and all of its reminders are ${advice}`,
     });
   }
-  for (const { arms, spec, path, progress, occurrence } of reminders) {
+  for (const { arms, spec, path, progress, occurrence, stored } of reminders) {
+    // A series keeps what it has, and catches up on what an outage has passed.
+    const isExempt = occurrence && (stored || progress.dueAt >= (before?.extendBy ?? now));
     if (
       arms &&
       progress.state !== 'cancelled' &&
-      !occurrence &&
+      !isExempt &&
       spec.side === 'after' &&
       isStale(progress.dueAt)
     ) {

@@ -22,6 +22,8 @@ export interface PlannedReminder extends WantedReminder, ReminderTiming {
   occurrence: StoredOccurrence | null;
   /** The stored reminder whose job it keeps. */
   stored: ReminderRecord | undefined;
+  /** The id of the event that has `stored`, if that is another one. */
+  takenFrom?: string;
   /** It gets a new run, whether or not an earlier one was sent. */
   arms: boolean;
   /** Where it will stand. */

@@ -97,6 +97,11 @@ export function reminderKeyPrefix(owner: string | undefined): string | undefined
   return owner?.startsWith(OWNER_PREFIX) ? `${owner}#` : undefined;
 }
 
+export function keyAndOwnerOf(eventKey: string, slot: string): { key: string; owner: string } {
+  const owner = OWNER_PREFIX + eventKey;
+  return { key: `${owner}#${slot}`, owner };
+}
+
 export function jobOf(
   reminder: PlannedReminder,
   details: EventDetails,
@@ -110,7 +115,6 @@ export function jobOf(
     startTime: (occurrence ?? details).startTime,
     timeZone: details.timeZone,
   };
-  const owner = OWNER_PREFIX + event.key;
   const runEvent: RunEvent = {
     ...event,
     startTime: isoTime(event.startTime),
@@ -125,8 +129,7 @@ export function jobOf(
   const identity = stored && !arms ? stored.scheduleIdentity : armed;
   return {
     group,
-    owner,
-    key: `${owner}#${slot}`,
+    ...keyAndOwnerOf(event.key, slot),
     handler: spec.handler,
     payload: payloadOf(spec),
     description: describeReminder(spec, event.title ?? event.key),

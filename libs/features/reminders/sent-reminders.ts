@@ -1,7 +1,7 @@
 /** What an event has sent, in a form that can outlive it and count for another event. */
-import { type EventRecord, isListed, type ReminderRecord } from './event-record';
+import { type EventRecord, isListed, isToCome, type ReminderRecord } from './event-record';
 import { isSameStart } from './event-start';
-import type { PlannedReminder } from './plan-reminder';
+import { type PlannedReminder, planReminder } from './plan-reminder';
 import { offsetIdentity } from './read-reminder';
 
 export const SKIPPED_BECAUSE = {
@@ -15,13 +15,21 @@ export interface Handover {
   sent: readonly SentReminder[];
   /** Reminders that have yet to be sent, however late. */
   owed: readonly SentReminder[];
+  /** Those that have had an attempt, and may get another. */
+  unfinished: readonly UnfinishedReminder[];
   /** Once a single event has begun, no other that is new to it counts if it was due before this. */
   since: number;
   /** Set if the event stands for one occurrence: its original start. */
   original: number | null;
 }
 
-export const NO_HANDOVER: Handover = { sent: [], owed: [], since: -Infinity, original: null };
+export const NO_HANDOVER: Handover = {
+  sent: [],
+  owed: [],
+  unfinished: [],
+  since: -Infinity,
+  original: null,
+};
 
 /** A reminder that has ended, or has had an attempt. */
 export interface SentReminder {
@@ -35,6 +43,11 @@ export interface SentReminder {
   jobId: string;
   /** Its recipient was not told of this start. */
   wasMissed: boolean;
+}
+
+export interface UnfinishedReminder extends SentReminder {
+  eventId: string;
+  row: ReminderRecord;
 }
 
 export function sentOf(row: ReminderRecord, event: EventRecord): SentReminder {
@@ -59,7 +72,10 @@ export function handoverOf(event: EventRecord): Omit<Handover, 'original'> {
     event.reminders.filter(test).map((row) => sentOf(row, event));
   return {
     sent: those(({ hasBegun }) => hasBegun),
-    owed: those((row) => row.state === 'pending' && !row.hasBegun && isListed(row)),
+    owed: those((row) => isToCome(row) && isListed(row)),
+    unfinished: event.reminders
+      .filter((row) => row.hasBegun && (isToCome(row) || row.state === 'stopped'))
+      .map((row) => ({ ...sentOf(row, event), eventId: event.id, row })),
     since: event.extendBy ?? Infinity,
   };
 }
@@ -87,6 +103,21 @@ export function isAmong(
       isSameStart(one.startTime, startTime) &&
       one.offset === offsetIdentity(spec),
   );
+}
+
+/**
+ * One that another event has begun to send keeps its job, and so its run. A new run would not know
+ * whom the attempts so far have reached.
+ */
+export function takeOver<Reminder extends PlannedReminder>(
+  reminder: Reminder,
+  startTime: number,
+  { unfinished }: Handover,
+): Reminder {
+  const taken = reminder.arms && unfinished.find((one) => isAmong(reminder, startTime, [one]));
+  if (!taken) return reminder;
+  const { stored, arms, progress } = planReminder(reminder, startTime, taken.row);
+  return { ...reminder, stored, arms, progress, takenFrom: taken.eventId };
 }
 
 /** It still gets a job, whose cancelled run is what later changes to the event remember it by. */

@@ -8,8 +8,9 @@ import type { ReminderChanges } from '../plan-event';
 import { isOverdue, miss, missOverdue, type PlannedReminder, planReminder } from '../plan-reminder';
 import type { WantedEvent } from '../read-event';
 import type { WantedReminder } from '../read-reminder';
-import { excuseIfSent, isAmong, NO_HANDOVER, type SentReminder, skip } from '../sent-reminders';
+import { excuseIfSent, isAmong, NO_HANDOVER, skip, takeOver } from '../sent-reminders';
 import { type Match, matchRows } from './match-rows';
+import { followUpsMovedBack, type Owed } from './moved-back';
 import type { Occurrence, Series } from './series';
 
 /** Each reminder has a job for its next due time, and for those within this time. */
@@ -27,8 +28,8 @@ interface Window {
   /** Whatever was due before this has been dealt with, or came before the series was stored. */
   since: number;
   reminderCount: number;
-  /** Reminders that it takes over, even if they were due before `since`. */
-  owed: readonly SentReminder[];
+  /** Reminders that it has to send, even if they were due before `since`. */
+  owed: readonly Owed[];
 }
 
 type SeriesReminder = PlannedReminder & { occurrence: NonNullable<PlannedReminder['occurrence']> };
@@ -40,14 +41,18 @@ export function planSeries(
   now: number,
 ): ReminderChanges {
   const since = Math.min(now, before?.extendBy ?? now);
-  const { sent, owed } = wanted.handover ?? NO_HANDOVER;
+  const { handover = NO_HANDOVER } = wanted;
+  const { sent } = handover;
+  const owed = [...handover.owed, ...followUpsMovedBack(wanted, series, before, now)];
   const window = { series, now, since, owed, reminderCount: wanted.reminders.length };
   const rows = before?.reminders ?? [];
   const matches = before && matchRows(before, series, sent);
   const plans = wanted.reminders.map((reminder) =>
     planOccurrences(reminder, matches?.get(reminder.spec.identity) ?? new Map(), window),
   );
-  const reminders = plans.flatMap(({ planned }) => planned);
+  const reminders = plans
+    .flatMap(({ planned }) => planned)
+    .map((one) => takeOver(one, one.occurrence.startTime, handover));
   nameNewSlots(reminders, rows);
   for (const one of reminders) {
     if (isAmong(one, one.occurrence.startTime, sent)) skip(one, 'sent');
@@ -178,7 +183,7 @@ function shareOf(most: { ofReminder: number; ofSeries: number }, reminderCount: 
 
 function nameNewSlots(reminders: readonly SeriesReminder[], rows: readonly ReminderRecord[]): void {
   const taken = new Set(rows.map(({ slot }) => slot));
-  for (const reminder of reminders.filter(({ stored }) => !stored)) {
+  for (const reminder of reminders.filter(({ stored, takenFrom }) => !stored || takenFrom)) {
     reminder.slot = `${reminder.spec.identity}@${reminder.occurrence.startTime}`;
     while (taken.has(reminder.slot)) reminder.slot += '+';
     taken.add(reminder.slot);

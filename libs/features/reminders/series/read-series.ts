@@ -1,5 +1,5 @@
 import { InputError, isoTime } from '#platform/http';
-import { DAY_MS, inField, midnightOf, type TimeZone } from '#schedule';
+import { inField, midnightOf, type TimeZone } from '#schedule';
 import type { EventInput, ExceptionInput } from '../event-input.dto';
 import { isWholeDay } from '../event-start';
 import { localText, readSeriesTime, readSeriesWallTime, wallText } from './local-time';
@@ -33,8 +33,8 @@ export function readSeriesTimes(input: SeriesInput, zone: TimeZone, adapts = fal
     const path = `exceptions[${index}]`;
     const text = String(exception.occurrence);
     const time = inField(`${path}.occurrence`, () => readSeriesTime(text, zone));
-    const isExact = !isWholeDay(text) && series.nextOriginal(time - 1) === time;
-    const original = isExact ? time : (adapts || isWholeDay(text)) && onlyOneOfDay(series, time);
+    const isExact = !isWholeDay(text) && series.isOriginal(time);
+    const original = isExact ? time : (adapts || isWholeDay(text)) && series.onlyOneOfDay(time);
     if (original && !exceptions.has(original)) {
       exceptions.set(original, readException(exception, original, zone, path));
     } else if (!adapts) {
@@ -82,14 +82,6 @@ function readException(
 
 function readLocalText(field: string, text: string, zone: TimeZone): string {
   return inField(field, () => localText(readSeriesTime(text, zone), zone));
-}
-
-function onlyOneOfDay(series: Series, time: number): number | undefined {
-  const { zone } = series;
-  const day = midnightOf(zone.wallTimeAt(time));
-  const end = zone.firstInstantAt(day + DAY_MS);
-  const first = series.nextOriginal(zone.firstInstantAt(day) - 1) ?? end;
-  return first < end && (series.nextOriginal(first) ?? end) >= end ? first : undefined;
 }
 
 function whyNoOccurrence(series: Series, text: string, time: number): string {

@@ -1,4 +1,4 @@
-import { readSchedule, type Schedule, type TimeZone } from '#schedule';
+import { DAY_MS, midnightOf, readSchedule, type Schedule, type TimeZone } from '#schedule';
 import { readSeriesTime } from './local-time';
 
 /** When a series takes place. Its times are local texts, so that they follow new zone rules. */
@@ -31,7 +31,7 @@ export class Series {
   private readonly extras: number[];
   private readonly excepted = new Set<number>();
   /** The occurrences that have an exception and take place, earliest first. */
-  private readonly changed: Occurrence[] = [];
+  readonly changed: Occurrence[] = [];
   /** Each reminder walks the same occurrences. */
   private readonly successors = new Map<number, number | undefined>();
 
@@ -63,6 +63,28 @@ export class Series {
       this.successors.set(after, next === Infinity ? undefined : next);
     }
     return this.successors.get(after);
+  }
+
+  isOriginal(time: number): boolean {
+    return this.nextOriginal(time - 1) === time;
+  }
+
+  /** The original start on the local day of `time`, if that day has exactly one. */
+  onlyOneOfDay(time: number): number | undefined {
+    const day = midnightOf(this.zone.wallTimeAt(time));
+    const end = this.zone.firstInstantAt(day + DAY_MS);
+    const first = this.nextOriginal(this.zone.firstInstantAt(day) - 1) ?? end;
+    return first < end && (this.nextOriginal(first) ?? end) >= end ? first : undefined;
+  }
+
+  /** When the occurrence of an original start takes place, unless it is cancelled. */
+  startOf(original: number): number | undefined {
+    if (!this.excepted.has(original)) return this.isOriginal(original) ? original : undefined;
+    return this.changed.find((one) => one.original === original)?.startTime;
+  }
+
+  hasStart(startTime: number): boolean {
+    return this.take(1, startTime, startTime + 1).length > 0;
   }
 
   /** Those that take place with `from <= startTime < to`, earliest first, worked out on demand. */

@@ -10,7 +10,7 @@ export interface ReminderRows {
   listed: (Slot & ReminderSpec & Pick<ReminderRecord, 'position' | 'occurrence' | 'jobId'>)[];
   /** Those that lose their place in the list, and keep their jobs. */
   remembered: Slot[];
-  /** Those whose jobs were removed. One of them may be listed with a new job. */
+  /** Those whose jobs were removed or passed on. One of them may be listed with a new job. */
   gone: Slot[];
 }
 
