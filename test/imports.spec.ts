@@ -207,6 +207,11 @@ describe('import-bullmq', () => {
       'repeat',
     );
     expect(await queue.getDelayedCount()).toBe(0);
+    for (const other of [{ group: 'other' }, { handler: 'ok' }, { timeZone: 'Asia/Tokyo' }]) {
+      await expect(importBullmq(engine.client, redis, { ...options, ...other })).rejects.toThrow(
+        'repeat it first, with no --group',
+      );
+    }
     await Promise.all([1, 2].map(() => importBullmq(engine.client, redis, options)));
     expect(await tagged(`bullmq:${lost}`)).toMatchObject([
       { state: 'active' },
@@ -218,8 +223,7 @@ describe('import-bullmq', () => {
   it('after a cut, gives BullMQ back a refused scheduler whole, and no job that was removed', async () => {
     const queue = queueOf('cut');
     await queue.add('a', {}, { jobId: 'paid', delay: 2000 * HOUR });
-    const template = { opts: { backoff: { type: 'own' } } };
-    await queue.upsertJobScheduler('s', { every: 2000 * HOUR, startDate: later() }, template);
+    await queue.upsertJobScheduler('s', { every: 2000 * HOUR, startDate: later() });
     const delayed = await redis.zrange('bull:cut:delayed', '0', '-1');
     const take = (input) =>
       input.dryRun ? engine.client.imports.take(input) : Promise.reject(new Error('No answer'));
@@ -228,10 +232,12 @@ describe('import-bullmq', () => {
       '2 jobs',
     );
     await queue.remove('paid');
+    const key = 'bullmq:cut:scheduler:s';
+    await engine.api.post('/jobs', { key, handler: 'ok', schedule: { manual: true } });
 
-    expect(await move(queue, '--apply')).toEqual({
+    expect(await move(queue, '--apply', '--handler', 'ok')).toEqual({
       'cut job paid': 'it was removed meanwhile',
-      'cut scheduler s': 'its back-off is your own code',
+      'cut scheduler s': expect.stringContaining('belongs to job'),
     });
     expect(await redis.zrange('bull:cut:delayed', '0', '-1')).toEqual(
       delayed.filter((id) => id !== 'paid'),

@@ -6,6 +6,7 @@ import type { Redis } from 'ioredis';
 
 /** BullMQ keeps 12 bits for the order of jobs below the time in a delayed job's score. */
 const ORDER_BITS = 0x1000;
+const HELD = 'tminus-held';
 
 export type Fields = Partial<Record<string, string>>;
 
@@ -32,13 +33,32 @@ const MOVE = `
   end
   return 1`;
 
-export async function findQueues(redis: Redis, prefix: string): Promise<string[]> {
-  const match = `${prefix.replace(/[*?[\]\\]/g, '\\$&')}:*:meta`;
-  const names = new Set<string>();
+/** The keys that match `pattern` after the prefix, without the prefix. */
+async function findKeys(redis: Redis, prefix: string, pattern: string): Promise<string[]> {
+  const match = `${prefix.replace(/[*?[\]\\]/g, '\\$&')}:${pattern}`;
+  const found = new Set<string>();
   for await (const keys of redis.scanStream({ match, count: 1000 }) as AsyncIterable<string[]>) {
-    for (const key of keys) names.add(key.slice(prefix.length + 1, -':meta'.length));
+    for (const key of keys) found.add(key.slice(prefix.length + 1));
   }
-  return [...names].filter((name) => !name.includes(':')).sort();
+  return [...found];
+}
+
+export async function findQueues(redis: Redis, prefix: string): Promise<string[]> {
+  const names = (await findKeys(redis, prefix, '*:meta')).map((key) =>
+    key.slice(0, -':meta'.length),
+  );
+  return names.filter((name) => !name.includes(':')).sort();
+}
+
+/** The queues in which imports hold members. */
+export async function findHolds(
+  redis: Redis,
+  prefix: string,
+): Promise<{ queue: string; holder: string }[]> {
+  return (await findKeys(redis, prefix, `*:${HELD}:*`)).flatMap((key) => {
+    const [queue = '', part, , ...holder] = key.split(':');
+    return part === HELD ? { queue, holder: holder.join(':') } : [];
+  });
 }
 
 export class BullmqQueue {
@@ -46,6 +66,8 @@ export class BullmqQueue {
     private readonly redis: Redis,
     readonly prefix: string,
     readonly name: string,
+    /** What it holds is out of the reach of other holders too. */
+    private readonly holder: string,
   ) {}
 
   /** With those that an interrupted import has left held. */
@@ -115,6 +137,6 @@ export class BullmqQueue {
   }
 
   private heldKey(set: string): string {
-    return this.key(`tminus-held:${set}`);
+    return this.key(`${HELD}:${set}:${this.holder}`);
   }
 }

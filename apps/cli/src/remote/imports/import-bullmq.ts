@@ -10,7 +10,7 @@ import {
   schedulerOf,
   Unfit,
 } from './bullmq-jobs';
-import { BullmqQueue, dueAtOf, findQueues, type Member } from './bullmq-queue';
+import { BullmqQueue, dueAtOf, findHolds, findQueues, type Member } from './bullmq-queue';
 import { type Outcome, refusal, type Report } from './report';
 
 /** So many of the largest payloads fit in a request. */
@@ -31,6 +31,16 @@ export async function importBullmq(
     throw new Error(`This Redis has no ${what} with the prefix "${prefix}"`);
   }
   const queues = [...new Set(options.queue ?? found)];
+  const holder = holderOf(options);
+  const other = (await findHolds(redis, prefix)).find(
+    (hold) => queues.includes(hold.queue) && hold.holder !== holder,
+  );
+  if (other) {
+    const given = other.holder || 'no --group, --handler or --time-zone';
+    throw new Error(
+      `An unfinished import holds jobs of "${other.queue}", and may have stored them; repeat it first, with ${given}`,
+    );
+  }
   if (!handler) {
     const handBack = { prefix, queues };
     await tminus.imports.take({ dryRun: true, group: options.group, handBack, items: [] });
@@ -38,7 +48,7 @@ export async function importBullmq(
 
   let items: Outcome[] = [];
   for (const name of queues) {
-    const queue = new BullmqQueue(redis, prefix, name);
+    const queue = new BullmqQueue(redis, prefix, name, holder);
     items = items.concat(await new QueueImport(tminus, queue, options).run(signal));
   }
   const notes = [
@@ -46,6 +56,13 @@ export async function importBullmq(
     ...(handler ? [] : ['When due, a job goes back to its queue.']),
   ];
   return { apply, items, notes };
+}
+
+/** The options that decide where a job goes, and whether it can. With others, it could go twice. */
+function holderOf({ group, handler, timeZone }: BullmqOptions): string {
+  return Object.entries({ group, handler, 'time-zone': timeZone })
+    .flatMap(([name, value]) => (value ? `--${name} ${value}` : []))
+    .join(' ');
 }
 
 /**
