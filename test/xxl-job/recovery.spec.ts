@@ -1,3 +1,4 @@
+import { Dispatches } from '../../libs/features/xxl-job/executors/dispatches';
 import { eventually, useCluster } from '../support';
 import { useExecutors, XXL_SETTINGS, XxlClient } from './support';
 
@@ -89,12 +90,33 @@ it('sends a run that was never acknowledged again without using a retry, but onl
   expect([once, always].map(({ executor }) => executor.runs.length)).toEqual([2, 3]);
 });
 
+it('gives executors time to deliver their results after the admin was frozen', async () => {
+  const { executor, runId } = await runInHand();
+  admin.child.kill('SIGSTOP');
+  // It stays frozen for the executor timeout, by the database's clock.
+  const [{ wokeAt }] = await cluster.sql(
+    'SELECT clock_timestamp()::text AS "wokeAt" FROM pg_sleep(3)',
+  );
+  executor.on = {};
+  admin.child.kill('SIGCONT');
+
+  await cluster.api.runIn('failed', runId);
+  const early =
+    "SELECT id FROM tminus.xxl_dispatches WHERE run_id = $1 AND handled_at < $2::timestamptz + interval '3 s'";
+  expect(await cluster.sql(early, [runId, wokeAt])).toEqual([]);
+});
+
 it('sends a run once although its admin is killed and its lease runs out', async () => {
   const { id, executor, runId } = await runInHand();
   await admin.stop('SIGKILL');
   const unaware = await cluster.admin({ TMINUS_XXL_ACCESS_TOKEN: undefined });
   await cluster.api.runIn('pending', runId);
   await unaware.stop('SIGKILL');
+  // An admin that wakes up with a claim that it has lost must leave the dispatch to the next one.
+  const late = new Dispatches({ query: (text, values) => cluster.sql(text, values) } as never);
+  expect(await late.adopt({ id: runId, token: crypto.randomUUID(), attempt: 2 } as never)).toBe(
+    false,
+  );
 
   admin = await cluster.admin();
   await cluster.api.runIn('running', runId);

@@ -63,9 +63,14 @@ export const IS_ORPHANED = `EXISTS (
     AND attempt.outcome = 'lost'
 )`;
 
+const CLAIM = `(SELECT $1::bigint AS id, $2::uuid AS token, '' AS worker) given`;
+
+/** It needs the lease, or a late admin could take an orphan from under the one that now has the run. */
 const ADOPT = `
-  UPDATE tminus.xxl_dispatches dispatch SET lease_token = $2::uuid, attempt = $3::integer
-  WHERE run_id = $1::bigint AND lease_token IS NOT NULL AND attempt < $3::integer AND ${IS_ORPHANED}
+  WITH held AS (${handOver(CLAIM)})
+  UPDATE tminus.xxl_dispatches dispatch SET lease_token = held.token, attempt = held.attempt
+  FROM held
+  WHERE run_id = held.id AND lease_token IS NOT NULL AND dispatch.attempt < held.attempt AND ${IS_ORPHANED}
   RETURNING true`;
 
 /**
@@ -149,8 +154,8 @@ export class Dispatches {
   }
 
   /** Makes what an earlier attempt left with executors this attempt's, if there is any. */
-  async adopt({ id, token, attempt }: ClaimedRun): Promise<boolean> {
-    return (await this.database.query(ADOPT, [id, token, attempt])).length > 0;
+  async adopt({ id, token }: ClaimedRun): Promise<boolean> {
+    return (await this.database.query(ADOPT, [id, token])).length > 0;
   }
 
   /** Whether a run that could not reach the address (or, with null, any) may wait once more. */

@@ -75,7 +75,12 @@ interface Probe {
 export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly renewal = new Routine('ExecutorLeases', () => this.renewLeases());
   private readonly patrol = new Routine(Watchdog.name, () => this.patrolOnce());
-  private inContactSince: number | undefined;
+  /** A patrol can take long, so it is this that notices when the process was frozen. */
+  private readonly pulse = new Routine('WatchdogPulse', () =>
+    Promise.resolve(this.timeInContact()),
+  );
+  private inContactSince = 0;
+  private lastContact = -Infinity;
 
   constructor(
     private readonly database: Database,
@@ -93,16 +98,26 @@ export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdo
     this.notifications.on(CANCEL_TOPIC, (runId) => this.cancel([runId as string]));
     this.renewal.every(this.settings.leaseMs / 3);
     this.patrol.every(this.probeIntervalMs / 2);
+    this.pulse.every(this.probeIntervalMs / 2);
     void this.renewal.tick();
   }
 
   beforeApplicationShutdown(): void {
     void this.renewal.stop();
     void this.patrol.stop();
+    void this.pulse.stop();
   }
 
   private get probeIntervalMs(): number {
     return this.settings.xxlExecutorTimeoutMs / PROBES_PER_TIMEOUT;
+  }
+
+  /** For how long this admin has been able to take results without a break. */
+  private timeInContact(): number {
+    const now = performance.now();
+    if (now - this.lastContact > this.settings.xxlExecutorTimeoutMs / 2) this.inContactSince = now;
+    this.lastContact = now;
+    return now - this.inContactSince;
   }
 
   private async renewLeases(): Promise<void> {
@@ -121,22 +136,19 @@ export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdo
 
   private async patrolOnce(): Promise<void> {
     const values = [this.probeIntervalMs, this.settings.xxlExecutorTimeoutMs];
-    const since = (this.inContactSince ??= performance.now());
     try {
       await this.directory.forgetExpired();
-      // After a start or an outage, executors get a full timeout to deliver the results they kept.
-      const mayGiveUp = performance.now() - since > this.settings.xxlExecutorTimeoutMs;
       for (let due; (due = await this.database.query<Probe>(TAKE_DUE_PROBES, values)).length > 0;) {
-        await Promise.all(due.map((probe) => this.probe(probe, mayGiveUp)));
+        await Promise.all(due.map((probe) => this.probe(probe)));
         if (due.flatMap(({ dispatches }) => dispatches).length < BATCH_SIZE) break;
       }
     } catch (error) {
-      this.inContactSince = undefined;
+      this.lastContact = -Infinity;
       throw error;
     }
   }
 
-  private async probe({ address, jobId, dispatches }: Probe, mayGiveUp: boolean): Promise<void> {
+  private async probe({ address, jobId, dispatches }: Probe): Promise<void> {
     const { kind, code } = await this.client.call(address, 'idleBeat', { jobId });
     const mayBeBusy =
       kind === 'answered'
@@ -150,6 +162,8 @@ export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdo
     );
     if (vouched.length > 0) await this.database.query(VOUCH, [vouched.map(({ id }) => id)]);
 
+    // After a start, an outage or a freeze, executors get a full timeout to deliver the results they kept.
+    const mayGiveUp = this.timeInContact() > this.settings.xxlExecutorTimeoutMs;
     const lost = dispatches.filter(
       (each) => mayGiveUp && each.isOverdue && !vouched.includes(each),
     );
