@@ -34,6 +34,10 @@ it("edits an event without losing what the form hides, or somebody else's attend
   await dialog(page).getByRole('button', { name: 'Create' }).click();
   expect(await link(page, 'Open it').getAttribute('href')).toBe('/events/view?key=review');
   await button(page, 'Cancel').click();
+  await button(page, 'Keep editing').click();
+  expect(await field(page, 'Key').inputValue()).toBe('review');
+  await button(page, 'Cancel').click();
+  await button(page, 'Discard').click();
 
   await link(page, 'review').click();
   await openDialog(page, 'Edit');
@@ -89,12 +93,16 @@ it('says when a reminder was only written to the log', async () => {
   expect(await rowOf(page, 'ann@example.com').innerText()).toMatch(/Written to the log/i);
 });
 
-it('says when a removal came too late for a reminder', async () => {
+it('removes only what was shown, and says when that came too late for a reminder', async () => {
   const reminders = [{ after: '1s', handler: 'work', payload: { sleepMs: 600_000 } }];
   const event = await cluster.api.put('/events/late', { startTime: Date.now() - 5000, reminders });
   const { runId } = event.reminders[0];
   await cluster.api.runIn('running', runId);
   const page = await visit('/events/view?key=late');
+  await button(page, 'Remove').click();
+  await cluster.api.patch('/events/late', { title: 'Theirs' });
+  await submitDialog(page, 'Remove');
+  await page.getByRole('heading', { name: 'Theirs' }).waitFor();
   await button(page, 'Remove').click();
   await submitDialog(page, 'Remove');
 

@@ -172,8 +172,9 @@ it('keeps a dialog open when its row leaves, and drops a page when another user 
   await choose(page, 'Actions: leaving', 'Remove');
   await cluster.api.post(`/jobs/${job.id}/stop`);
   await page.getByText('Nothing matches').waitFor();
+  // What made it leave is a change that the user has not seen, so the job stays.
   await submitDialog(page, 'Remove');
-  expect((await cluster.api.send('GET', `/jobs/${job.id}`)).status).toBe(404);
+  expect(await cluster.api.delete(`/jobs/${job.id}`)).toMatchObject({ state: 'stopped' });
 
   await page.goto(`/runs/${job.runId}`);
   await page.getByText('leaving').first().waitFor();

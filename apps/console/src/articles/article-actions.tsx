@@ -77,6 +77,7 @@ export function useArticleActions({ onDecided, onRemoved }: Listeners = {}): (
       removal({
         name: title,
         consequence: t.removal,
+        version,
         remove: (options) => api.articles.remove(key, { ...options, group }).then(onRemoved),
       }),
     ];

@@ -82,12 +82,7 @@ export function ArticleDialog({ article, onSaved, onClose }: ArticleDialogProps)
 
   return (
     <Dialog title={article?.title ?? t.submitArticle} size="xl" onClose={onClose}>
-      <Form
-        change={change}
-        fields={fields}
-        submit={article ? words.save : t.submit}
-        onCancel={onClose}
-      >
+      <Form change={change} fields={fields} submit={article ? words.save : t.submit}>
         <TextInput required data-autofocus label={words.title} {...text('title')} />
         <Textarea required rows={8} resize="vertical" label={t.content} {...text('content')} />
         <SimpleGrid cols={{ base: 1, xs: 2 }}>

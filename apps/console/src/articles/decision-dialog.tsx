@@ -56,7 +56,7 @@ function DecisionForm({
     onDone: onClose,
   });
   return (
-    <Form change={change} fields={fields} submit={t[decision]} onCancel={onClose}>
+    <Form change={change} fields={fields} submit={t[decision]}>
       <Paper p="sm" mah="40vh" style={{ overflowY: 'auto' }} tabIndex={0} role="article">
         <Text fw={600}>{record.title}</Text>
         <Text style={{ whiteSpace: 'pre-wrap' }}>{record.content}</Text>

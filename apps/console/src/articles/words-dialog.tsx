@@ -37,7 +37,7 @@ function WordsForm({ list, onClose }: Closable & { list: SensitiveWords }): Reac
     onDone: onClose,
   });
   return (
-    <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+    <Form change={change} fields={fields} submit={words.save}>
       <Textarea
         rows={12}
         aria-label={t.sensitiveWords}

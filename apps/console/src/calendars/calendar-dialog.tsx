@@ -37,7 +37,7 @@ export function CalendarDialog({
 
   return (
     <Dialog title={calendar?.name ?? t.newCalendar} size="lg" onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         {!calendar && <TextInput required data-autofocus label={words.name} {...text('name')} />}
         <Input.Wrapper label={t.workdays} labelElement="div" description={t.workdaysHint}>
           <Chip.Group multiple value={values.workdays} onChange={(workdays) => set({ workdays })}>

@@ -3,7 +3,7 @@ import { Pencil } from 'lucide-react';
 import { DateTime } from 'luxon';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { Calendar } from '#sdk/client';
+import type { Calendar, ChangeOptions } from '#sdk/client';
 import { api } from '../api/client';
 import { dataOf, slowly } from '../api/query-client';
 import { useMay } from '../session/session';
@@ -83,7 +83,8 @@ export function CalendarPage(): ReactNode {
     ...slowly(60_000),
   });
   const calendar = dataOf(query);
-  const remove = (): Promise<void> => api.calendars.remove(name).then(() => navigate('/calendars'));
+  const remove = (options: ChangeOptions): Promise<void> =>
+    api.calendars.remove(name, options).then(() => navigate('/calendars'));
 
   const actions = useMay('administer') && calendar && (
     <ActionButtons
@@ -93,7 +94,7 @@ export function CalendarPage(): ReactNode {
           icon: Pencil,
           dialog: (close) => <CalendarDialog calendar={calendar} onClose={close} />,
         },
-        removal({ name, consequence: t.removal, remove }),
+        removal({ name, consequence: t.removal, version: calendar.version, remove }),
       ]}
     />
   );

@@ -45,12 +45,7 @@ function EventForm(props: EventDialogProps & { group: string; channel: string })
   const { values, text, isUnsaved } = fields;
 
   return (
-    <Form
-      change={change}
-      fields={fields}
-      submit={event ? words.save : words.create}
-      onCancel={onClose}
-    >
+    <Form change={change} fields={fields} submit={event ? words.save : words.create}>
       <TextInput data-autofocus label={words.title} {...text('title')} />
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         {!event && (

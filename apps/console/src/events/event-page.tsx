@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CalendarSync, Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { Reminder, ScheduledEvent, WriteOptions } from '#sdk/client';
+import type { ChangeOptions, Reminder, ScheduledEvent } from '#sdk/client';
 import { api } from '../api/client';
 import { dataOf } from '../api/query-client';
 import { useReason } from '../runs/reasons';
@@ -158,7 +158,7 @@ export function EventPage(): ReactNode {
   });
   const event = dataOf(query);
   const title = event?.title ?? key;
-  const remove = async (options: WriteOptions): Promise<void> => {
+  const remove = async (options: ChangeOptions): Promise<void> => {
     tell(words.removed, await api.events.remove(key, { ...options, group }));
     await navigate('/events');
   };
@@ -177,7 +177,13 @@ export function EventPage(): ReactNode {
           icon: Pencil,
           dialog: (close) => <EventDialog event={event} onClose={close} />,
         },
-        removal({ name: title, consequence: t.removal, remove, announcesItself: true }),
+        removal({
+          name: title,
+          consequence: t.removal,
+          version: event.version,
+          remove,
+          announcesItself: true,
+        }),
       ]}
     />
   );

@@ -107,12 +107,7 @@ export function ImportDialog({ onClose }: Closable): ReactNode {
 
   return (
     <Dialog title={t.title} size="xl" onClose={onClose}>
-      <Form
-        change={change}
-        submit={t.import}
-        disabled={settled !== values || !dryRun.isSuccess}
-        onCancel={onClose}
-      >
+      <Form change={change} submit={t.import} disabled={settled !== values || !dryRun.isSuccess}>
         <FileField
           label={t.file}
           description={t.fileHint}

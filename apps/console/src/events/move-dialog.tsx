@@ -52,7 +52,7 @@ export function MoveDialog({ event, onClose }: Closable & { event: ScheduledEven
 
   return (
     <Dialog title={t.moveEvent} size="xl" onClose={onClose}>
-      <Form change={change} fields={fields} submit={t.move} disabled={!isMoved} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={t.move} disabled={!isMoved}>
         <TimeInput
           required
           data-autofocus

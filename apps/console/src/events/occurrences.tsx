@@ -49,7 +49,6 @@ function OccurrenceDialog({ event, item, onClose }: Closable & OccurrenceProps):
         fields={fields}
         submit={words.save}
         disabled={!isChanged('startTime', 'title')}
-        onCancel={onClose}
       >
         <TimeInput
           required

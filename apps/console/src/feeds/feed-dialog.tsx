@@ -93,7 +93,6 @@ function FeedForm({ feed, channel, onClose }: FeedDialogProps & { channel: strin
         fields={fields}
         submit={words.save}
         disabled={isFile && !file && !hasFile}
-        onCancel={onClose}
       >
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
           {!feed && (

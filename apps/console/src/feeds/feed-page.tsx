@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Pencil, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import type { Feed, FeedRule } from '#sdk/client';
+import type { ChangeOptions, Feed, FeedRule } from '#sdk/client';
 import { api } from '../api/client';
 import { dataOf, LIVE } from '../api/query-client';
 import { announce } from '../api/use-change';
@@ -105,8 +105,8 @@ export function FeedPage(): ReactNode {
     ...LIVE,
   });
   const feed = dataOf(query);
-  const remove = (): Promise<void> =>
-    api.feeds.remove(name, { group }).then(() => navigate('/feeds'));
+  const remove = (options: ChangeOptions): Promise<void> =>
+    api.feeds.remove(name, { ...options, group }).then(() => navigate('/feeds'));
 
   const actions = useMay('operate') && feed && (
     <ActionButtons
@@ -121,7 +121,7 @@ export function FeedPage(): ReactNode {
           icon: Pencil,
           dialog: (close) => <FeedDialog feed={feed} onClose={close} />,
         },
-        removal({ name, consequence: t.removal, remove }),
+        removal({ name, consequence: t.removal, version: feed.version, remove }),
       ]}
     />
   );

@@ -66,7 +66,8 @@ export function useJobActions(onRemoved?: () => void): (job: Job) => Actions {
       removal({
         name: nameOf(job),
         consequence: job.scheduleFile ? t.recreated(job.scheduleFile) : t.removal,
-        remove: () => api.jobs.remove(job).then(onRemoved),
+        version: job.version,
+        remove: (options) => api.jobs.remove(job, options).then(onRemoved),
       }),
   ];
 }

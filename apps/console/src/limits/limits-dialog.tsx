@@ -75,7 +75,7 @@ export function LimitsDialog({
 
   return (
     <Dialog title={limits ? t.limitsOf(limits.handler) : t.newLimits} onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         {!limits && (
           <Autocomplete
             required

@@ -46,7 +46,8 @@ function useColumns(): Column<HandlerLimits>[] {
       removal({
         name: t.limitsOf(limits.handler),
         consequence: t.removal,
-        remove: () => api.limits.remove(limits.handler),
+        version: limits.version,
+        remove: (options) => api.limits.remove(limits.handler, options),
       }),
   ];
   return [

@@ -41,7 +41,6 @@ function PauseDialog({ onClose, ...given }: Covered & Closable): ReactNode {
         fields={fields}
         submit={handler || group ? t.pause : t.pauseEverything}
         danger={!handler && !group}
-        onCancel={onClose}
       >
         <Text>{t.pauseEffect}</Text>
         <Autocomplete

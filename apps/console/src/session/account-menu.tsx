@@ -25,7 +25,7 @@ function PasswordDialog({ onClose }: Closable): ReactNode {
   );
   return (
     <Dialog title={t.changePassword} onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         <PasswordInput
           required
           data-autofocus

@@ -11,6 +11,9 @@ export interface Closable {
 /** Whether the page is hidden. A dialog is drawn outside the page, so it has to hide itself. */
 export const HiddenContext = createContext(false);
 
+/** Closes the dialog that a form is in, after asking if that would lose typed work. */
+export const CloseContext = createContext<((losesWork: boolean) => void) | undefined>(undefined);
+
 /** Open for as long as it is mounted, so that each opening starts afresh. */
 export function Dialog({ onClose, ...props }: Omit<ModalProps, 'opened'>): ReactNode {
   const words = useWords();
@@ -19,8 +22,9 @@ export function Dialog({ onClose, ...props }: Omit<ModalProps, 'opened'>): React
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);
   const isInUse = !isHidden && !isAsking;
+  const close = (losesWork: boolean): void => (losesWork ? setAsking(true) : onClose());
   return (
-    <>
+    <CloseContext value={close}>
       <Modal
         opened
         hidden={isHidden}
@@ -30,12 +34,12 @@ export function Dialog({ onClose, ...props }: Omit<ModalProps, 'opened'>): React
         closeOnClickOutside={false}
         closeButtonProps={{ 'aria-label': words.close }}
         styles={{ title: { fontWeight: 600 } }}
-        onClose={() => (hasUnsavedWork() ? setAsking(true) : onClose())}
+        onClose={() => close(hasUnsavedWork())}
         {...props}
       />
       {isAsking && !isHidden && (
         <DiscardQuestion onDiscard={onClose} onKeep={() => setAsking(false)} />
       )}
-    </>
+    </CloseContext>
   );
 }

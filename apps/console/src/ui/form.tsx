@@ -1,9 +1,10 @@
 import { Box, Button, Group, Stack } from '@mantine/core';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, use, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Change } from '../api/use-change';
 import { Refusal } from '../problems/refusal';
-import { abandonWork, useKeptWork } from './unsaved-work';
+import { CloseContext } from './dialog';
+import { useKeptWork } from './unsaved-work';
 import type { FormState } from './use-fields';
 import { useValidation } from './use-validation';
 import { useWords } from './words';
@@ -16,6 +17,7 @@ export interface FormProps {
   /** The change cannot be undone. */
   danger?: boolean;
   disabled?: boolean;
+  /** For a form that is a page. One in a dialog closes that. */
   onCancel?: () => void;
   children?: ReactNode;
 }
@@ -37,7 +39,9 @@ export function Form(props: FormProps): ReactNode {
   const [refusedLabel, setRefusedLabel] = useState<string>();
   // `isPending` is set a moment later, which a double click can beat.
   const isSubmitting = useRef(false);
-  useKeptWork(Boolean(fields?.isUnsaved) && !change.isSuccess, change.isPending);
+  const isUnsaved = Boolean(fields?.isUnsaved) && !change.isSuccess;
+  useKeptWork(isUnsaved, change.isPending);
+  const cancel = use(CloseContext) ?? onCancel;
 
   const validation = useValidation((form) => {
     if (isSubmitting.current) return;
@@ -51,10 +55,6 @@ export function Form(props: FormProps): ReactNode {
       })
       .finally(() => (isSubmitting.current = false));
   });
-  const cancel = (): void => {
-    if (fields) abandonWork();
-    onCancel?.();
-  };
   return (
     <form {...validation}>
       <Stack>
@@ -71,9 +71,9 @@ export function Form(props: FormProps): ReactNode {
             <Refusal error={change.error} change={change} label={refusedLabel} />
           </Box>
         )}
-        <Group justify="flex-end" gap="xs" grow={!onCancel}>
-          {onCancel && (
-            <Button variant="default" onClick={cancel}>
+        <Group justify="flex-end" gap="xs" grow={!cancel}>
+          {cancel && (
+            <Button variant="default" onClick={() => cancel(isUnsaved)}>
               {words.cancel}
             </Button>
           )}

@@ -66,7 +66,6 @@ function MatchesForm(props: MatchesProps & { counted: MatchCount }): ReactNode {
       submit={texts.applyTo(label, counted.count)}
       danger={danger}
       disabled={counted.count === 0}
-      onCancel={onClose}
     >
       <Text size="md" fw={600}>
         {texts.matches(counted.count)}

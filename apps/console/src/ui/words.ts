@@ -37,6 +37,8 @@ export const useWords = translations({
     copied: 'Copied',
     saved: 'Saved',
     removed: 'Removed',
+    changedMeanwhile:
+      'This has just been changed, so nothing was done. Look at it, and decide again.',
     loading: 'Loading',
     loadMore: 'Load more',
     tryAgain: 'Try again',
@@ -86,6 +88,7 @@ export const useWords = translations({
     copied: '已复制',
     saved: '已保存',
     removed: '已删除',
+    changedMeanwhile: '此内容刚刚被修改，因此操作未执行。请查看后再决定。',
     loading: '加载中',
     loadMore: '加载更多',
     tryAgain: '重试',

@@ -58,7 +58,7 @@ export function KeyDialog({ onClose }: Closable): ReactNode {
       {secret ? (
         <NewKey secret={secret} onClose={onClose} />
       ) : (
-        <Form change={change} fields={fields} submit={words.create} onCancel={onClose}>
+        <Form change={change} fields={fields} submit={words.create}>
           <TextInput required data-autofocus label={words.name} {...fields.text('name')} />
           <GrantFields fields={fields} />
         </Form>
@@ -84,7 +84,7 @@ export function KeyGrantDialog({ apiKey, onClose }: Closable & { apiKey: ApiKey 
   });
   return (
     <Dialog title={apiKey.name} onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         <GrantFields fields={fields} />
       </Form>
     </Dialog>

@@ -25,7 +25,7 @@ export function KeysTab(): ReactNode {
     icon: Pencil,
     dialog: (close) => <KeyGrantDialog apiKey={key} onClose={close} />,
   });
-  const revocation = ({ id, name }: ApiKey): Action => ({
+  const revocation = ({ id, name, version }: ApiKey): Action => ({
     label: t.revoke,
     icon: Ban,
     danger: true,
@@ -34,7 +34,8 @@ export function KeysTab(): ReactNode {
         title={t.revokeNamed(name)}
         consequence={t.revocation}
         submit={t.revoke}
-        act={() => api.apiKeys.revoke(id)}
+        version={version}
+        act={(options) => api.apiKeys.revoke(id, options)}
         onClose={close}
       />
     ),

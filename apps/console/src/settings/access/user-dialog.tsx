@@ -61,7 +61,7 @@ export function UserDialog({ user, onClose }: Closable & { user?: User }): React
 
   return (
     <Dialog title={user?.name ?? t.newUser} onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         {!user && (
           <TextInput
             required

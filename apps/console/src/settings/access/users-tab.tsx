@@ -35,7 +35,8 @@ export function UsersTab(): ReactNode {
       removal({
         name: user.name,
         consequence: t.userRemoval,
-        remove: () => api.users.remove(user.name),
+        version: user.version,
+        remove: (options) => api.users.remove(user.name, options),
       }),
   ];
   const columns: Column<User>[] = [

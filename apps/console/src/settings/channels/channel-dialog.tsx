@@ -73,7 +73,7 @@ export function ChannelDialog({ channel, onClose }: Closable & { channel?: Chann
 
   return (
     <Dialog title={channel?.name ?? t.newChannel} size="lg" onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
           <TextInput
             required

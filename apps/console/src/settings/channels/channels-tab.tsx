@@ -36,7 +36,8 @@ export function ChannelsTab(): ReactNode {
     removal({
       name: channel.name,
       consequence: t.removal,
-      remove: () => api.channels.remove(channel.name),
+      version: channel.version,
+      remove: (options) => api.channels.remove(channel.name, options),
     }),
   ];
   const columns: Column<Channel>[] = [

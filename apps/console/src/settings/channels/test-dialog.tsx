@@ -23,7 +23,7 @@ export function TestDialog({ channel, onClose }: Closable & { channel: Channel }
 
   return (
     <Dialog title={`${t.sendTest} · ${channel.name}`} onClose={onClose}>
-      <Form change={change} fields={fields} submit={t.send} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={t.send}>
         {['email', 'webhook'].includes(channel.type) && (
           <Textarea
             required={channel.type === 'email'}

@@ -33,7 +33,7 @@ export function GroupDialog({ group, onClose }: Closable & { group?: Group }): R
 
   return (
     <Dialog title={group?.name ?? t.newGroup} onClose={onClose}>
-      <Form change={change} fields={fields} submit={words.save} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={words.save}>
         {!group && <TextInput required data-autofocus label={words.name} {...text('name')} />}
         <TextInput label={words.title} {...text('title')} />
         <TextInput

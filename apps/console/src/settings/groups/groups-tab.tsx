@@ -42,7 +42,8 @@ export function GroupsTab(): ReactNode {
       removal({
         name: group.name,
         consequence: t.removal,
-        remove: () => api.groups.remove(group.name),
+        version: group.version,
+        remove: (options) => api.groups.remove(group.name, options),
       }),
   ];
   const columns: Column<Group>[] = [

@@ -22,7 +22,7 @@ export function RenameDialog({ group, onClose }: Closable & { group: Group }): R
   });
   return (
     <Dialog title={group.name} onClose={onClose}>
-      <Form change={change} fields={fields} submit={t.rename} onCancel={onClose}>
+      <Form change={change} fields={fields} submit={t.rename}>
         <TextInput
           required
           data-autofocus

@@ -26,7 +26,7 @@ export function SecretDialog({ group, onClose }: Closable & { group: string }): 
     <Dialog title={`${t.secret}: ${group}`} onClose={onClose}>
       <Loaded query={query}>
         {({ secret, oldSecretExpiresAt }) => (
-          <Form change={rotation} submit={t.rotate} danger onCancel={onClose}>
+          <Form change={rotation} submit={t.rotate} danger>
             <Text>{t.secretHint}</Text>
             <CodeBlock>{secret}</CodeBlock>
             {oldSecretExpiresAt && (
