@@ -28,7 +28,13 @@ it('refuses a key in use with a link, and shows refusals at their fields', async
   await page.getByRole('button', { name: '中文' }).click();
   await refusal(page, '“15”缺少单位').waitFor();
 
+  await field(page, '参数').fill('{"a": 1 "b": 2}');
+  await button(page, '创建').click();
+  await field(page, '参数').and(page.locator(':invalid:focus')).waitFor();
+  await page.getByText('不是有效的 JSON。请检查第 9 个字符附近').waitFor();
+
   await button(page, '取消').click();
+  await button(page, '放弃').click();
   await page.waitForURL('/jobs');
   expect(await jobsOf('other')).toEqual([]);
 });

@@ -358,6 +358,18 @@ it('previews page by page, in order of start', async () => {
   expect(seen).toEqual(['02T01 a', '02T01 b', '02T01 c', '03T01 a', '03T01 b', '03T01 c']);
 });
 
+it.each([
+  [{ status: 404 }, 'calendarNotFetched', { fault: 'HTTP 404' }],
+  [{ body: '<html>' }, 'notICalendar', {}],
+  [{ body: 'BEGIN:VCALENDAR' }, 'calendarCutOff', {}],
+])('refuses to preview %j with the code %s', async (reply, code, params) => {
+  const query = { url: serve(), timeZone: 'UTC', from: '2027-03-02', to: '2027-03-04' };
+  http.reply(`/${SECRET}.ics`, reply);
+
+  const { body } = await engine.api.send('POST', '/feeds/preview', query);
+  expect(body).toMatchObject({ field: 'url', code, params });
+});
+
 it('is set up from the command line', async () => {
   const args = ['feeds', 'put', 'team', serve(event('a', stamp('1h'))), '--time-zone', 'UTC'];
   const program = new Program(

@@ -189,6 +189,10 @@ describe("a recipient's own time", () => {
     expect(sent()).toEqual(['03-05T22:00 03-08T15:00', '03-13T22:00 03-15T14:00']);
     const { status, body } = await engine.api.send('DELETE', '/calendars/clinic');
     expect([status, body.detail]).toEqual([409, expect.stringContaining('is in use')]);
+    expect(body.params).toEqual({
+      kind: expect.stringMatching(/^(job|event)$/),
+      name: expect.any(String),
+    });
 
     await engine.api.put('/calendars/cn', { country: 'CN' });
     const far = { startTime: '2040-03-08 10:00', rrule: null };

@@ -1,4 +1,4 @@
-export { Calendars, type StoredCalendar } from './calendars/calendars';
+export { Calendars, type CalendarUse, type StoredCalendar } from './calendars/calendars';
 export { findCalendars } from './calendars/find-calendars';
 export { CleanerModule, EngineModule, MaintenanceModule } from './engine.module';
 export { Eraser } from './erasure/eraser';

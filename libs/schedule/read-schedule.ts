@@ -33,8 +33,9 @@ export function readSchedule(given: ScheduleInput | undefined, context: Schedule
   const schedule = readKind(input, reading);
   if (schedule.kind === 'recurring') return restrict(schedule, input, reading);
   const stray = ONLY_RECURRING.find((field) => input[field] !== undefined);
-  if (stray) throw new ScheduleError('needs a cron, every or rrule that recurs', stray);
-  return schedule;
+  if (!stray) return schedule;
+  const message = 'needs a cron, every or rrule that recurs';
+  throw new ScheduleError({ code: 'recurrenceRequired', message }, stray);
 }
 
 function readKind(input: ScheduleInput, reading: Reading): Schedule {

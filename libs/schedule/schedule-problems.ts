@@ -30,6 +30,8 @@ export interface ScheduleProblems {
   debounceMovesForward: object;
   quietAllDay: object;
   endBeforeStart: object;
+  recurrenceRequired: object;
+  tooFarAhead: { max: number };
   noFutureTime: object;
   notACron: object;
   eventBridgeCron: object;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
 import { Clock, Database } from '#platform/database';
-import { coded, assertExpected, type Expected } from '#platform/http';
+import { coded, assertExpected, type Expected, type Problems } from '#platform/http';
 import type { Calendar, CalendarDays } from '#schedule';
 import { Retiming } from '../maintenance/retiming';
 import { findCalendars } from './find-calendars';
@@ -16,8 +16,8 @@ export interface StoredCalendar<Source = object> {
   updatedAt: number;
 }
 
-/** Names one thing that depends on the calendar, such as `the job "standup"`, if any does. */
-export type CalendarUse = (name: string) => Promise<string | undefined>;
+/** Names one thing that depends on the calendar, if any does. */
+export type CalendarUse = (name: string) => Promise<Problems['calendarInUse'] | undefined>;
 
 /** Active jobs of one calendar that have, or will soon have, due times in an unknown year. */
 export interface ProvisionalJobs {
@@ -114,8 +114,8 @@ export class Calendars {
           throw new ConflictException(
             coded({
               code: 'calendarInUse',
-              user,
-              message: `The calendar "${name}" is in use by ${user}`,
+              ...user,
+              message: `The calendar "${name}" is in use by ${user.kind} ${user.name}`,
             }),
           );
       }
@@ -144,8 +144,8 @@ export class Calendars {
     return calendar;
   }
 
-  private async usingJob(name: string): Promise<string | undefined> {
+  private async usingJob(name: string): ReturnType<CalendarUse> {
     const [job] = await this.database.query<{ id: string }>(USING_JOB, [name]);
-    return job && `job ${job.id}`;
+    return job && { kind: 'job', name: job.id };
   }
 }

@@ -1,5 +1,5 @@
 import { UnprocessableEntityException } from '@nestjs/common';
-import type { Scope } from '#platform/http';
+import { coded, type Scope } from '#platform/http';
 import type { Move } from '#schedule';
 import type { JobRecord } from './job-record';
 
@@ -57,9 +57,8 @@ export class FiringSearch {
    */
   admit(plannedUntil: readonly number[], most: number, kind: string): void {
     if (plannedUntil.filter((time) => time < this.filter.after.dueAt).length <= most) return;
-    throw new UnprocessableEntityException(
-      `More than ${most.toLocaleString('en')} ${kind} are not planned that far; choose an earlier from, or narrow the list by group or handler`,
-    );
+    const message = `More than ${most.toLocaleString('en')} ${kind} are not planned that far; choose an earlier from, or narrow the list by group or handler`;
+    throw new UnprocessableEntityException(coded({ code: 'tooFarAhead', max: most, message }));
   }
 
   /** Whether the page may still have room for a firing at this position. */

@@ -12,25 +12,28 @@ const MOST_REPEATS = 2000;
 const WORKDAY = /补班|補班|上班|[(（[【\s]班|^班|\(workday\)/i;
 /** How Google describes a day that is marked, but not off. */
 const OBSERVANCE = /^(observance|gedenktag|节日|紀念日|纪念日|祭日)\s*($|\n)/i;
+const UNREADABLE = 'cannot be read as a calendar of holidays';
 const APPLE_KIND = 'x-apple-special-day';
 
 /** Every event of the file is a day off, unless it says otherwise. Repeating ones cover `years`. */
 export function readIcsHolidays(ics: string, years: readonly number[]): Holidays {
+  const text = ics.trim();
+  if (!/^BEGIN:VCALENDAR/i.test(text)) {
+    const message = `${UNREADABLE}: give the file's text, from BEGIN:VCALENDAR on`;
+    throw new InputError('ics', { code: 'notICalendar', message });
+  }
   try {
-    return holidaysIn(entriesOf(ics), years);
+    return holidaysIn(entriesOf(text), years);
   } catch (error) {
     throw new InputError('ics', {
       code: 'unreadableCalendar',
       reason: describeError(error),
-      message: `cannot be read as a calendar of holidays: ${describeError(error)}`,
+      message: `${UNREADABLE}: ${describeError(error)}`,
     });
   }
 }
 
-function entriesOf(ics: string): Entry[] {
-  const text = ics.trim();
-  if (!/^BEGIN:VCALENDAR/i.test(text))
-    throw new Error("give the file's text, from BEGIN:VCALENDAR on");
+function entriesOf(text: string): Entry[] {
   const parsed = ICAL.parse(text) as unknown[];
   const files = (typeof parsed[0] === 'string' ? [parsed] : parsed) as unknown[][];
   const entries = files.flatMap((file) => new ICAL.Component(file).getAllSubcomponents('vevent'));

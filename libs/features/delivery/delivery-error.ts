@@ -4,7 +4,7 @@ export interface Prospects {
   retryAfterMs?: number;
   /** The recipients who got the message in spite of the failure. */
   reached?: string[];
-  /** The network's own code, such as ECONNREFUSED. */
+  /** The network's or the protocol's own code, such as ECONNREFUSED. */
   code?: string;
 }
 

@@ -52,7 +52,10 @@ function redirected(from: URL, { headers: { location } }: HttpAnswer): URL {
 }
 
 function textOf({ status, headers, body }: HttpAnswer): string {
-  if (status !== 200) throw new DeliveryError(`The server responded with status ${status}`);
+  if (status !== 200)
+    throw new DeliveryError(`The server responded with status ${status}`, {
+      code: `HTTP ${status}`,
+    });
   if (body.length > MAX_FEED_BYTES) throw new DeliveryError('The calendar is larger than 15 MiB');
   if (body.length < Number(headers['content-length'])) {
     throw new DeliveryError('The calendar is cut off: the server did not send all of it');

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { DeliveryError } from '#features/delivery';
 import { InputError, isoTime } from '#platform/http';
 import { Settings } from '#platform/settings';
 import { inField, readBound } from '#schedule';
@@ -11,6 +10,7 @@ import { occurrencesOf } from './ics/meeting';
 import { type IcsFile, MAX_PROBLEMS, problemOf, readIcs } from './ics/read-ics';
 import type { Window } from './ics/rules';
 import { type Pace, pacer } from './pacer';
+import { sourceRefusal } from './source-refusal';
 
 const DEFAULT_LIMIT = 5000;
 const TIMEOUT_MS = 45_000;
@@ -35,7 +35,8 @@ export class FeedPreview {
     const zone = zoneOf(input, this.settings.timeZone);
     const from = inField('from', () => readBound(input.from, zone)).epochMs;
     const to = inField('to', () => readBound(input.to, zone)).epochMs;
-    if (to < from) throw new InputError('to', 'must not be before from');
+    if (to < from)
+      throw new InputError('to', { code: 'endBeforeStart', message: 'must not be before from' });
     // A cursor is a start, and how many items of that start the earlier pages had.
     const [resumeAt = from, skipped = 0] = input.cursor?.split('-').map(Number) ?? [];
     const window = { from: Math.max(from, resumeAt), to };
@@ -55,21 +56,8 @@ export class FeedPreview {
         problems: file.problems.slice(0, MAX_PROBLEMS),
       };
     } catch (error) {
-      const field = url === null ? 'ics' : 'url';
-      if (error instanceof IcsError || error instanceof DeliveryError) {
-        throw new InputError(field, {
-          code: 'unreadableCalendar',
-          reason: error.message,
-          message: error.message,
-        });
-      }
-      throw signal.aborted
-        ? new InputError(field, {
-            code: 'unreadableCalendar',
-            reason: 'timeout',
-            message: 'takes too long to read',
-          })
-        : error;
+      const failure = error === signal.reason ? new IcsError('takes too long to read') : error;
+      throw sourceRefusal(url === null ? 'ics' : 'url', failure);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
-import { Groups, PayloadRules } from '#engine';
+import { type CalendarUse, Groups, PayloadRules } from '#engine';
 import { MASK, MESSAGE_HANDLER } from '#features/delivery';
 import { type CalendarFeed, Database } from '#platform/database';
 import { isoTime, type Page, pageOf, type Scope } from '#platform/http';
@@ -60,7 +60,7 @@ export class FeedQueries {
     return { items: items.map((feed) => this.viewOf(feed, names)), nextCursor };
   }
 
-  async usingCalendar(calendar: string): Promise<string | undefined> {
+  async usingCalendar(calendar: string): ReturnType<CalendarUse> {
     const feeds = await this.database.prisma.calendarFeed.findMany({
       where: { reminders: { contains: '"calendar"' } },
       select: { name: true, reminders: true },
@@ -68,7 +68,7 @@ export class FeedQueries {
     const feed = feeds.find(({ reminders }) =>
       storedRules(reminders).some((rule) => rule.calendar === calendar),
     );
-    return feed && `the feed "${feed.name}"`;
+    return feed && { kind: 'feed', name: feed.name };
   }
 
   async view(feed: FeedRow): Promise<FeedView> {

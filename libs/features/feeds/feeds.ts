@@ -7,7 +7,6 @@ import { type CalendarFeed, Database } from '#platform/database';
 import {
   assertExpected,
   type Expected,
-  InputError,
   isoTime,
   lockName,
   type Scope,
@@ -32,8 +31,9 @@ import { FeedQueries, type FeedReference, type FeedRow } from './feed-queries';
 import { OWN_ALARMS, sampleOf, storedRules } from './feed-rules';
 import { FeedSecrets } from './feed-secrets';
 import type { FeedView } from './feed-view.dto';
-import { calendarsIn, IcsError } from './ics/components';
+import { calendarsIn } from './ics/components';
 import { pacer } from './pacer';
+import { sourceRefusal } from './source-refusal';
 
 /** What callers can do to feeds. Events are written by the feed's job, which these calls trigger. */
 @Injectable()
@@ -153,13 +153,7 @@ export class Feeds {
     try {
       await calendarsIn(ics, pacer());
     } catch (error) {
-      throw error instanceof IcsError
-        ? new InputError('ics', {
-            code: 'unreadableCalendar',
-            reason: error.message,
-            message: error.message,
-          })
-        : error;
+      throw sourceRefusal('ics', error);
     }
   }
 

@@ -36,7 +36,7 @@ export class EventRetiming {
     retiming.register('events', (afterId) => this.retimeBatch(HAS_ZONE, afterId));
     calendars.registerUse(async (name) => {
       const [event] = await database.query<{ key: string }>(USING_CALENDAR, [name]);
-      return event && `the event "${event.key}"`;
+      return event && { kind: 'event', name: event.key };
     });
   }
 

@@ -31,8 +31,12 @@ export function parseJsonBody(body: Buffer | string): unknown {
   try {
     return parseExact(typeof body === 'string' ? body : utf8.decode(body));
   } catch (error) {
-    const cause = error instanceof RangeError ? 'it is nested too deeply' : describeError(error);
-    throw new InputError('body', `cannot be read as JSON: ${cause}`);
+    const reason = error instanceof RangeError ? 'it is nested too deeply' : describeError(error);
+    throw new InputError('body', {
+      code: 'notJson',
+      reason,
+      message: `cannot be read as JSON: ${reason}`,
+    });
   }
 }
 

@@ -3,6 +3,7 @@
 export interface InputProblems {
   required: object;
   wrongType: { expected: 'text' | 'list' | 'object' | 'boolean' };
+  notJson: { reason: string };
   unknownField: { known: string };
   tooLong: { max: number };
   tooMany: { max: number };
@@ -43,6 +44,9 @@ export interface EventProblems {
   notAnOccurrence: { text: string };
   seriesRequired: object;
   attendeesAndRecipient: object;
+  calendarNotFetched: { fault: string };
+  notICalendar: object;
+  calendarCutOff: object;
   unreadableCalendar: { reason: string };
   unknownCountry: { text: string };
   unknownRegion: { text: string; known: string };
@@ -75,7 +79,7 @@ export interface AdminProblems {
   defaultGroupIsFixed: object;
   groupInUse: { things: string };
   groupHasMembers: { names: string[] };
-  calendarInUse: { user: string };
+  calendarInUse: { kind: 'job' | 'event' | 'feed'; name: string };
   passwordLength: { min: number; max: number };
   wrongPassword: object;
   passwordLoginOff: object;

@@ -69,7 +69,10 @@ export const ADMIN_TEXTS = {
     en: asSentence,
     zh: ({ names }) => `仍有用户或密钥属于此分组：${names.join('、')}。请先修改其分组或将其删除。`,
   },
-  calendarInUse: { en: asSentence, zh: ({ user }) => `此日历仍在使用中（${user}），不能删除。` },
+  calendarInUse: {
+    en: asSentence,
+    zh: ({ kind, name }) => `${THINGS_ZH[`${kind}s`]}“${name}”仍在使用此日历，因此不能删除。`,
+  },
   passwordLength: {
     en: ({ min, max }) => `Use from ${min} to ${max} characters.`,
     zh: ({ min, max }) => `密码长度应为 ${min} 到 ${max} 个字符。`,

@@ -23,6 +23,18 @@ export const EVENT_TEXTS = {
     en: 'A reminder for every attendee takes no recipient of its own.',
     zh: '发给每位参会者的提醒不能再指定收件人。',
   },
+  calendarNotFetched: {
+    en: asSentence,
+    zh: ({ fault }) => `无法从该地址获取日历（${fault}）。请检查地址是否正确，以及日历是否已共享。`,
+  },
+  notICalendar: {
+    en: 'This is not an iCalendar (.ics) file. Export or share the calendar as one; its web page will not do.',
+    zh: '这不是 iCalendar（.ics）文件。请以该格式导出或共享日历，日历的网页不能使用。',
+  },
+  calendarCutOff: {
+    en: 'The end of the file is missing. Export the calendar again.',
+    zh: '文件不完整，缺少结尾。请重新导出日历。',
+  },
   unreadableCalendar: {
     en: ({ reason }) => `The calendar could not be read: ${reason}`,
     zh: ({ reason }) => `无法读取该日历，请确认它是完整的 iCalendar 文件（${reason}）。`,

@@ -14,6 +14,14 @@ export const INPUT_TEXTS = {
     en: ({ expected }) => `This must be ${TYPES_EN[expected]}.`,
     zh: ({ expected }) => `此项必须是${TYPES_ZH[expected]}。`,
   },
+  notJson: {
+    en: ({ reason }) => `This is not JSON: ${reason}`,
+    zh: ({ reason }) => {
+      const position = /at position (\d+)/.exec(reason)?.[1];
+      const place = position ? `第 ${Number(position) + 1} 个字符附近的` : '';
+      return `不是有效的 JSON。请检查${place}引号、逗号和括号。`;
+    },
+  },
   unknownField: {
     en: ({ known }) => `There is no such field. The fields are ${known}.`,
     zh: ({ known }) => `没有这个字段。可用的字段有：${known}。`,

@@ -119,6 +119,14 @@ export const SCHEDULE_TEXTS = {
     zh: '免打扰时段不能覆盖全天。',
   },
   endBeforeStart: { en: 'The end is before the start.', zh: '结束时间早于开始时间。' },
+  recurrenceRequired: {
+    en: 'This is only for a schedule that fires more than once.',
+    zh: '此项只适用于重复触发的调度。',
+  },
+  tooFarAhead: {
+    en: 'Too much would have to be worked out for that time. Choose an earlier one, or filter by group or handler.',
+    zh: '该时间需要推算的内容过多。请选择更早的时间，或按分组、处理器筛选。',
+  },
   noFutureTime: {
     en: 'This has no time in the future, so it would never run.',
     zh: '没有未来的触发时间，因此永远不会运行。',

@@ -32,6 +32,13 @@ const CHINESE_REASONS = new Map([
     'It was overdue when it was set, and its quiet hours last until the event begins',
     '设置时已过期，且免打扰时段持续到事件开始',
   ],
+  ['It was dealt with before the event took its present form', '在事件变为当前形式之前已处理'],
+  [
+    'It was sent before the occurrence moved, and is too late to be sent again',
+    '改期前已发送，现已来不及再次发送',
+  ],
+  ['It was due before its event had it', '加入事件之前就已到期'],
+  ['The job was given new work', '任务已换为新的内容'],
   ['The reminder was dropped', '提醒已被移除'],
   ['The event had already begun when this reminder was set', '设置提醒时事件已经开始'],
   [

@@ -1,12 +1,8 @@
 import { Textarea, type TextareaProps } from '@mantine/core';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { translations } from '../preferences/translations';
+import { usePreferences } from '../preferences/preferences';
+import { INPUT_TEXTS } from '../problems/input-texts';
 import { fromJsonText } from './json-text';
-
-const useTexts = translations({
-  en: { notJson: (cause: string) => `This is not JSON: ${cause}` },
-  zh: { notJson: (cause) => `不是有效的 JSON：${cause}` },
-});
 
 function faultIn(text: string): string | undefined {
   try {
@@ -19,10 +15,10 @@ function faultIn(text: string): string | undefined {
 
 /** Keeps its form from being submitted while its text is not JSON. */
 export function JsonField(props: TextareaProps & { value: string }): ReactNode {
-  const t = useTexts();
+  const { language } = usePreferences();
   const field = useRef<HTMLTextAreaElement>(null);
   const fault = faultIn(props.value);
-  const error = fault && t.notJson(fault);
+  const error = fault && INPUT_TEXTS.notJson[language]({ reason: fault, detail: fault });
   useEffect(() => field.current?.setCustomValidity(error ?? ''), [error]);
   return (
     <Textarea

@@ -5,6 +5,13 @@ import type { Pace } from '../pacer';
 /** A file, or a part of one, that cannot be used. */
 export class IcsError extends Error {
   override readonly name = 'IcsError';
+
+  constructor(
+    message: string,
+    readonly code?: 'notICalendar' | 'calendarCutOff',
+  ) {
+    super(message);
+  }
 }
 
 export interface Property {
@@ -83,7 +90,10 @@ export async function calendarsIn(file: string, pace: Pace): Promise<Component[]
   const text = file.trimStart();
   if (!/^BEGIN:VCALENDAR/i.test(text)) {
     const what = text.startsWith('<') ? 'a web page, not' : 'not';
-    throw new IcsError(`is ${what} an iCalendar file, which starts with BEGIN:VCALENDAR`);
+    throw new IcsError(
+      `is ${what} an iCalendar file, which starts with BEGIN:VCALENDAR`,
+      'notICalendar',
+    );
   }
   const root = new Component('');
   const open: Component[] = [];
@@ -110,7 +120,8 @@ export async function calendarsIn(file: string, pace: Pace): Promise<Component[]
       open.push(component);
     }
   }
-  if (open.length > 0) throw new IcsError('is cut off: it does not end with END:VCALENDAR');
+  if (open.length > 0)
+    throw new IcsError('is cut off: it does not end with END:VCALENDAR', 'calendarCutOff');
   return root.children;
 }
 
