@@ -1,6 +1,6 @@
 import { Calendar } from './calendar';
 import { readSchedule } from './read-schedule';
-import { readRecurrence } from './rrule/recurrence';
+import { Recurrence } from './rrule/recurrence';
 import { nextTimes, type ScheduleInput } from './schedule';
 import { readZone } from './zone';
 
@@ -65,7 +65,11 @@ describe('recurrence rules', () => {
   });
 
   it('lists the occurrences of a range', () => {
-    const rule = readRecurrence('FREQ=DAILY', startTime, readZone('UTC'));
+    const rule = new Recurrence(
+      'FREQ=DAILY',
+      Date.parse(`${startTime.replace(' ', 'T')}Z`),
+      readZone('UTC'),
+    );
     const range = rule.between(at('2026-10-02T09:00'), at('2026-10-04T09:00'));
     expect([...range]).toEqual([at('2026-10-02T09:00'), at('2026-10-03T09:00')]);
   });

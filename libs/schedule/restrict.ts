@@ -105,7 +105,7 @@ function leaveOut(schedule: Schedule, { except }: ScheduleInput, reading: Readin
 }
 
 /** A local time that clocks skip or repeat names the occurrence that fires for it. */
-export function readOccurrence(given: string | number, zone: TimeZone): number {
+function readOccurrence(given: string | number, zone: TimeZone): number {
   const { epochMs, offset } = readInstant(given, TimeZone.utc);
   return offset || isEpoch(given) ? epochMs : zone.firstInstantAt(epochMs);
 }

@@ -4,7 +4,7 @@ import { createOpenApiDocument } from '#platform/http';
 import { version } from '#platform/runtime';
 import type { Settings } from '#platform/settings';
 
-export function apiDocument(app: INestApplication, { basePath }: Settings): OpenAPIObject {
+function apiDocument(app: INestApplication, { basePath }: Settings): OpenAPIObject {
   const config = new DocumentBuilder()
     .setTitle('tminus')
     .setDescription('Errors are RFC 9457 problem documents. Times in answers are UTC.')

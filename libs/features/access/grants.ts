@@ -1,7 +1,15 @@
 import { ForbiddenException, Injectable } from '@nestjs/common';
-import { coded, type Caller, InputError, type Scope } from '#platform/http';
-import type { Role } from '#platform/database';
 import { Groups } from '#engine';
+import type { Role } from '#platform/database';
+import {
+  type Caller,
+  coded,
+  InputError,
+  type Page,
+  pageOf,
+  type PageQuery,
+  type Scope,
+} from '#platform/http';
 
 /** A user or a key, as far as its rights go. */
 export interface Holder {
@@ -62,9 +70,26 @@ export class Grants {
   }
 
   /** Gives a function that names any of these scopes. */
-  async namer(scopes: readonly Scope[]): Promise<(scope: Scope) => string[] | null> {
+  private async namer(scopes: readonly Scope[]): Promise<(scope: Scope) => string[] | null> {
     const names = await this.groups.namesOf(scopes.flatMap((scope) => scope ?? []));
     return (scope) => scope && scope.flatMap((id) => names.get(id) ?? []).sort();
+  }
+
+  /** One page of those among `all`, which are by id, that are within the caller's scope. */
+  async page<Stored extends Holder, View>(
+    all: readonly Stored[],
+    query: PageQuery,
+    scope: Scope,
+    viewOf: (holder: Stored, groups: string[] | null) => View,
+  ): Promise<Page<View>> {
+    const rest = all.filter((one) => one.id > Number(query.cursor ?? 0) && isWithin(scope, one));
+    const page = await pageOf(
+      query,
+      (take) => Promise.resolve(rest.slice(0, take)),
+      ({ id }) => id,
+    );
+    const namesOf = await this.namer(page.items.map(scopeOf));
+    return { ...page, items: page.items.map((one) => viewOf(one, namesOf(scopeOf(one)))) };
   }
 
   async namesOf(scope: Scope): Promise<string[] | null> {

@@ -3,6 +3,7 @@ export { Channels } from './channels/channels';
 export { DeliveryError } from './delivery-error';
 export { DeliveryApiModule, DeliveryHandlersModule, DeliveryModule } from './delivery.module';
 export type { HttpAnswer } from './http/exchange';
+export { UrlField } from './http/http-fields';
 export { HttpModule, InternalHttp, OutboundHttp } from './http/http.module';
 export { checkMessage } from './messages/check-message';
 export { LocaleField } from './messages/locale';

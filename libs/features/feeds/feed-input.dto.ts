@@ -1,8 +1,7 @@
 import { isString } from 'class-validator';
-import { MASK } from '#features/delivery';
+import { MASK, UrlField } from '#features/delivery';
 import { ReminderInput } from '#features/reminders';
 import {
-  type Fault,
   BooleanField,
   DurationField,
   Field,
@@ -15,44 +14,21 @@ import {
   readInput,
   TextField,
 } from '#platform/http';
-import { isStorable } from '#platform/json';
 import { inField, readZone, type TimeZone } from '#schedule';
 import { MAX_FEED_BYTES } from './feed-fetcher';
 
-const MAX_URL_LENGTH = 8000;
 const MAX_RULES = 50;
 const MAX_NAME_LENGTH = 100;
-
-/** Never quotes the address, which is a secret. */
-function addressFault(value: unknown): Fault {
-  if (value === MASK) return undefined;
-  if (!isString(value) || !/^https?:\/\//i.test(value)) {
-    return { code: 'notAUrl', message: 'must start with https://, http:// or webcal://' };
-  }
-  if (value.length > MAX_URL_LENGTH)
-    return {
-      code: 'tooLong',
-      max: MAX_URL_LENGTH,
-      message: `must have at most ${MAX_URL_LENGTH} characters`,
-    };
-  return isStorable(value) && URL.canParse(value)
-    ? undefined
-    : { code: 'notAUrl', message: 'is not a valid URL' };
-}
 
 const EXAMPLE_ICS =
   'BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nDTSTART:20300716T100000Z\nEND:VEVENT\nEND:VCALENDAR';
 
 /** One of `url` and `ics`. A feed that exists keeps its own if neither is given. */
 class FeedSource {
-  @Field(
-    { description: 'The address of an iCalendar file. It is never shown again.' },
-    {
-      schema: { type: String, maxLength: MAX_URL_LENGTH },
-      coerce: (value) => (isString(value) ? value.trim().replace(/^webcals?:/i, 'https:') : value),
-      fault: addressFault,
-    },
-  )
+  @UrlField({
+    description: 'The address of an iCalendar file. It is never shown again.',
+    rewrite: (url) => url.replace(/^webcals?:/i, 'https:'),
+  })
   url?: string;
 
   @TextField({

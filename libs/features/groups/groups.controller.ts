@@ -1,17 +1,13 @@
-import { Body, Controller, Delete, Get, NotFoundException, Param, Put, Res } from '@nestjs/common';
-import { ApiCreatedResponse, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { Body, Controller, NotFoundException, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { GroupAdministration, Groups } from '#engine';
-import { Audited, Command } from '#features/access';
+import { Command } from '#features/access';
 import {
   Allow,
-  ApiPage,
   type Caller,
   CurrentCaller,
   type Expected,
-  Idempotent,
   IfMatch,
-  type Page,
   Precondition,
   readInput,
   Route,
@@ -27,37 +23,31 @@ export class GroupsController {
     private readonly executorGroups: ExecutorGroups,
   ) {}
 
-  @Get()
+  @Route('GET', 'List all groups, by number', { page: GroupView })
   @Allow('read')
-  @ApiOperation({ summary: 'List all groups, by number' })
-  @ApiPage(GroupView)
-  async list(@CurrentCaller() { scope }: Caller): Promise<Page<GroupView>> {
+  async list(@CurrentCaller() { scope }: Caller) {
     return { items: (await this.groups.list(scope)).map(groupView), nextCursor: null };
   }
 
-  @Get(':name')
+  @Route('GET :name', 'Read a group', GroupView)
   @Allow('read')
-  @ApiOperation({ summary: 'Read a group' })
-  @ApiOkResponse({ type: GroupView })
-  async get(@Param('name') name: string, @CurrentCaller() { scope }: Caller): Promise<GroupView> {
+  async get(@Param('name') name: string, @CurrentCaller() { scope }: Caller) {
     const [group] = await this.groups.list(await this.groups.narrow(scope, name));
     if (!group) throw new NotFoundException(`There is no group "${name}"`);
     return groupView(group);
   }
 
-  @Put(':name')
-  @Allow('administer')
-  @Idempotent()
-  @Audited('group.change', { ifNew: 'group.create' })
-  @ApiOperation({ summary: 'Create a group, or change the given fields of one' })
-  @ApiCreatedResponse({ type: GroupView })
-  @ApiOkResponse({ type: GroupView, description: 'The group existed.' })
+  @Route('PUT :name', 'Create a group, or change the given fields of one', {
+    created: GroupView,
+    existing: 'The group existed.',
+  })
+  @Command('administer', 'group.change', { ifNew: 'group.create' })
   async put(
     @Param('name') name: string,
     @Body() input: GroupInput,
     @Precondition() expected: Expected,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<GroupView> {
+  ) {
     const { group, isNew } = await this.executorGroups.put(
       readInput(GroupName, { name }).name,
       input,
@@ -73,17 +63,13 @@ export class GroupsController {
     @Param('name') name: string,
     @Body() input: GroupName,
     @IfMatch() expected: Expected,
-  ): Promise<GroupView> {
+  ) {
     return groupView(await this.executorGroups.rename(name, input.name, expected));
   }
 
-  @Delete(':name')
-  @Allow('administer')
-  @Idempotent()
-  @Audited('group.remove')
-  @ApiOperation({ summary: 'Remove a group that has no jobs, users or keys' })
-  @ApiOkResponse({ type: GroupView })
-  async remove(@Param('name') name: string, @IfMatch() expected: Expected): Promise<GroupView> {
+  @Route('DELETE :name', 'Remove a group that has no jobs, users or keys', GroupView)
+  @Command('administer', 'group.remove')
+  async remove(@Param('name') name: string, @IfMatch() expected: Expected) {
     return groupView(await this.administration.remove(name, expected));
   }
 }

@@ -1,2 +1,2 @@
-export { ImportInput, ImportItem, ImportResult, ImportResults } from './import.dto';
+export { ImportInput, ImportResult, ImportResults } from './import.dto';
 export { ImportsModule } from './imports.module';

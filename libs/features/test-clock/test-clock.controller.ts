@@ -1,8 +1,8 @@
-import { Body, Controller, Get, HttpCode, Post } from '@nestjs/common';
-import { ApiConflictResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Body, Controller } from '@nestjs/common';
+import { ApiConflictResponse, ApiTags } from '@nestjs/swagger';
 import { Advances } from '#engine';
 import { NotAudited } from '#features/access';
-import { Allow, isoTime } from '#platform/http';
+import { Allow, isoTime, Route } from '#platform/http';
 import { Settings } from '#platform/settings';
 import { readTarget } from './read-target';
 import { AdvanceInput, TestClockView } from './test-clock.dto';
@@ -17,22 +17,21 @@ export class TestClockController {
     private readonly settings: Settings,
   ) {}
 
-  @Get()
+  @Route('GET', 'Read the clock of a database that was made for tests', TestClockView)
   @Allow('read')
-  @ApiOperation({ summary: 'Read the clock of a database that was made for tests' })
-  @ApiOkResponse({ type: TestClockView })
   @ApiConflictResponse({ description: 'The database has no test clock.' })
-  read(): TestClockView {
+  read() {
     return { now: isoTime(this.advances.clock.now()) };
   }
 
-  @Post('advance')
-  @HttpCode(200)
+  @Route(
+    'POST advance',
+    'Move the test clock, and run everything that comes due on the way',
+    TestClockView,
+  )
   @Allow('administer')
   @NotAudited('It works only on a database that was made for tests')
-  @ApiOperation({ summary: 'Move the test clock, and run everything that comes due on the way' })
-  @ApiOkResponse({ type: TestClockView })
-  async advance(@Body() input: AdvanceInput): Promise<TestClockView> {
+  async advance(@Body() input: AdvanceInput) {
     const now = await this.advances.advance(
       (from) => readTarget(input, from, this.settings.timeZone),
       input.timeout ?? DEFAULT_TIMEOUT,

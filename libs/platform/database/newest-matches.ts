@@ -13,7 +13,7 @@ export interface Filter {
 }
 
 /** Joins the conditions that are given. */
-export function allOf(...conditions: (Prisma.Sql | '' | null | undefined)[]): Prisma.Sql {
+export function allOf(...conditions: (Prisma.Sql | '' | false | null | undefined)[]): Prisma.Sql {
   return Prisma.join([Prisma.sql`true`, ...conditions.filter(Boolean)], ' AND ');
 }
 

@@ -39,7 +39,7 @@ export { GroupLocator, Keyed, type KeyedReference } from './keyed';
 export { limitLargeBodies } from './large-bodies';
 export { createOpenApiDocument } from './openapi/document';
 export { ApiTextBody } from './openapi/operations';
-export { ApiPage, endEarly, endIdsEarly, type Page, pageOf, PageQuery } from './page';
+export { endEarly, endIdsEarly, type Page, pageOf, PageQuery } from './page';
 export {
   alreadyExists,
   assertExpected,

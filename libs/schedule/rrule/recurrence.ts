@@ -105,15 +105,6 @@ export class Recurrence {
   }
 }
 
-/** Refuses a rule that cannot be read. `startTime` is any written time. */
-export function readRecurrence(
-  rule: string,
-  startTime: string | number,
-  zone: TimeZone,
-): Recurrence {
-  return new Recurrence(rule, readWallTime(startTime, zone), zone);
-}
-
 function readUntil(text: string, zone: TimeZone): number {
   // Calendars write a far year, such as 9999, for no end.
   if (Number(text.slice(0, 4)) >= new Date(END_OF_TIME).getUTCFullYear()) return END_OF_TIME;

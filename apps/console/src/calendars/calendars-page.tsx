@@ -4,11 +4,10 @@ import type { ReactNode } from 'react';
 import type { Calendar } from '#sdk/client';
 import { useMay } from '../session/session';
 import { When } from '../time/time';
-import { type Column, DataTable } from '../ui/data-table';
+import { type Column, LoadedTable } from '../ui/data-table';
 import { DialogButton } from '../ui/dialog-button';
 import { Empty } from '../ui/empty';
 import { keyedPath } from '../ui/keyed-path';
-import { Loaded } from '../ui/loaded';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
 import { useWords } from '../ui/words';
@@ -46,16 +45,12 @@ export function CalendarsPage(): ReactNode {
     <Page title={t.title} actions={newCalendar}>
       <UnknownYears />
       <Paper>
-        <Loaded query={useCalendars()}>
-          {({ items }) => (
-            <DataTable
-              rows={items}
-              columns={columns}
-              keyOf={({ name }) => name}
-              empty={<Empty title={t.none} hint={t.noneHint} />}
-            />
-          )}
-        </Loaded>
+        <LoadedTable
+          query={useCalendars()}
+          columns={columns}
+          keyOf={({ name }) => name}
+          empty={<Empty title={t.none} hint={t.noneHint} />}
+        />
       </Paper>
     </Page>
   );

@@ -7,10 +7,9 @@ import { api } from '../api/client';
 import { useMay } from '../session/session';
 import { ActionMenu, type Actions } from '../ui/actions';
 import { useRemoval } from '../ui/confirm-dialog';
-import { type Column, DataTable } from '../ui/data-table';
+import { type Column, LoadedTable } from '../ui/data-table';
 import { DialogButton } from '../ui/dialog-button';
 import { Empty } from '../ui/empty';
-import { Loaded } from '../ui/loaded';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
 import { useWords } from '../ui/words';
@@ -83,16 +82,12 @@ export function LimitsPage(): ReactNode {
     <Page title={t.title} actions={actions}>
       <Text c="dimmed">{t.intro}</Text>
       <Paper>
-        <Loaded query={query}>
-          {({ items }) => (
-            <DataTable
-              rows={items}
-              columns={columns}
-              keyOf={({ handler }) => handler}
-              empty={<Empty title={t.none} />}
-            />
-          )}
-        </Loaded>
+        <LoadedTable
+          query={query}
+          columns={columns}
+          keyOf={({ handler }) => handler}
+          empty={<Empty title={t.none} />}
+        />
       </Paper>
     </Page>
   );

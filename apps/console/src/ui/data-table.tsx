@@ -1,6 +1,8 @@
 import { Table } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import classes from './data-table.module.css';
+import { Loaded } from './loaded';
 
 export interface Column<Row> {
   title: string;
@@ -47,4 +49,13 @@ export function DataTable<Row>({ rows, columns, keyOf, empty }: DataTableProps<R
       </Table>
     </div>
   );
+}
+
+type LoadedTableProps<Row> = Omit<DataTableProps<Row>, 'rows'> & {
+  query: UseQueryResult<{ items: Row[] }>;
+};
+
+/** For a list that comes whole. */
+export function LoadedTable<Row>({ query, ...table }: LoadedTableProps<Row>): ReactNode {
+  return <Loaded query={query}>{({ items }) => <DataTable rows={items} {...table} />}</Loaded>;
 }

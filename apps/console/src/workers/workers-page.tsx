@@ -5,9 +5,8 @@ import type { Executor, Worker } from '#sdk/client';
 import { api } from '../api/client';
 import { translations } from '../preferences/translations';
 import { When } from '../time/time';
-import { type Column, DataTable } from '../ui/data-table';
+import { type Column, LoadedTable } from '../ui/data-table';
 import { Empty } from '../ui/empty';
-import { Loaded } from '../ui/loaded';
 import { Named } from '../ui/named';
 import { Page } from '../ui/page';
 import { Section } from '../ui/section';
@@ -93,16 +92,12 @@ function Workers(): ReactNode {
   ];
   return (
     <Section flush title={t.workers}>
-      <Loaded query={useWorkers()}>
-        {({ items }) => (
-          <DataTable
-            rows={items}
-            columns={columns}
-            keyOf={({ name }) => name}
-            empty={<Empty title={t.noWorkers} hint={t.noWorkersHint} />}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        query={useWorkers()}
+        columns={columns}
+        keyOf={({ name }) => name}
+        empty={<Empty title={t.noWorkers} hint={t.noWorkersHint} />}
+      />
     </Section>
   );
 }
@@ -122,16 +117,12 @@ function Executors(): ReactNode {
   ];
   return (
     <Section flush title={t.executors}>
-      <Loaded query={query}>
-        {({ items }) => (
-          <DataTable
-            rows={items}
-            columns={columns}
-            keyOf={({ group, address }) => `${group} ${address}`}
-            empty={<Empty title={t.noExecutors} />}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        query={query}
+        columns={columns}
+        keyOf={({ group, address }) => `${group} ${address}`}
+        empty={<Empty title={t.noExecutors} />}
+      />
     </Section>
   );
 }

@@ -1,4 +1,5 @@
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
+import { type ApiKey, Clock, Database } from '#platform/database';
 import {
   assertExpected,
   type Caller,
@@ -7,9 +8,7 @@ import {
   isoTime,
   lockName,
   type Page,
-  pageOf,
 } from '#platform/http';
-import { type ApiKey, Database, Clock } from '#platform/database';
 import { Settings } from '#platform/settings';
 import { type Action, AuditTrail } from '../audit/audit-trail';
 import { changedFields } from '../audit/changed-fields';
@@ -73,14 +72,7 @@ export class ApiKeys {
       where: { revokedAt: query.revoked ? { not: null } : null },
       orderBy: { id: 'asc' },
     });
-    const rest = all.filter((key) => key.id > Number(query.cursor ?? 0) && isWithin(scope, key));
-    const page = await pageOf(
-      query,
-      (take) => Promise.resolve(rest.slice(0, take)),
-      ({ id }) => id,
-    );
-    const namesOf = await this.grants.namer(page.items.map(scopeOf));
-    return { ...page, items: page.items.map((key) => viewOf(key, namesOf(scopeOf(key)))) };
+    return this.grants.page(all, query, scope, viewOf);
   }
 
   async get(id: string, caller: Caller): Promise<ApiKeyView> {

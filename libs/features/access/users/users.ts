@@ -1,4 +1,5 @@
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
+import { Database, type User } from '#platform/database';
 import {
   alreadyExists,
   assertExpected,
@@ -8,10 +9,8 @@ import {
   InputError,
   isoTime,
   type Page,
-  pageOf,
   type PageQuery,
 } from '#platform/http';
-import { Database, type User } from '#platform/database';
 import { type Action, AuditTrail } from '../audit/audit-trail';
 import { changedFields } from '../audit/changed-fields';
 import { waitForCachesToExpire } from '../caller-cache';
@@ -36,14 +35,7 @@ export class Users {
   /** Oldest first. */
   async list(query: PageQuery, { scope }: Caller): Promise<Page<UserView>> {
     const all = await this.database.prisma.user.findMany({ orderBy: { id: 'asc' } });
-    const rest = all.filter((user) => user.id > Number(query.cursor ?? 0) && isWithin(scope, user));
-    const page = await pageOf(
-      query,
-      (take) => Promise.resolve(rest.slice(0, take)),
-      ({ id }) => id,
-    );
-    const namesOf = await this.grants.namer(page.items.map(scopeOf));
-    return { ...page, items: page.items.map((user) => viewOf(user, namesOf(scopeOf(user)))) };
+    return this.grants.page(all, query, scope, viewOf);
   }
 
   async get(name: string, caller: Caller): Promise<UserView> {

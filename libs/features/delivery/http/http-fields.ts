@@ -30,10 +30,13 @@ function urlFault(value: unknown): Fault {
 }
 
 /** An HTTP URL, or the mask that stands for one. */
-export function UrlField(options: FieldOptions = {}): PropertyDecorator {
+export function UrlField(
+  options: FieldOptions & { rewrite?: (url: string) => string } = {},
+): PropertyDecorator {
+  const { rewrite = (url) => url } = options;
   return Field(options, {
     schema: { type: String, maxLength: MAX_URL_LENGTH },
-    coerce: (value) => (isString(value) ? value.trim() : value),
+    coerce: (value) => (isString(value) ? rewrite(value.trim()) : value),
     fault: urlFault,
   });
 }

@@ -4,7 +4,7 @@ import { isLosslessNumber } from 'lossless-json';
 import { InputError } from '#platform/http';
 
 /** A Chinese keyboard types the wide braces. */
-export const PLACEHOLDER = /[{｛]{2}([^{}｛｝]{1,200})[}｝]{2}/g;
+const PLACEHOLDER = /[{｛]{2}([^{}｛｝]{1,200})[}｝]{2}/g;
 
 /** A small payload that names a long field many times would otherwise fill the memory. */
 const MAX_INSERTED_LENGTH = 1_000_000;

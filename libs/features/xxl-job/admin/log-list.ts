@@ -1,7 +1,7 @@
 import { Injectable, NotFoundException } from '@nestjs/common';
 import { deleteEndedRuns, PayloadRules } from '#engine';
 import type { RunEvent } from '#features/reminders';
-import { Database, Prisma } from '#platform/database';
+import { allOf, Database, Prisma } from '#platform/database';
 import { escapeHtml, InputError, type Scope } from '#platform/http';
 import { parseExact } from '#platform/json';
 import { Settings } from '#platform/settings';
@@ -10,7 +10,7 @@ import type { Rows } from '../protocol/envelope';
 import { executorParams } from '../protocol/executor-params';
 import { jsonDate, zoneOf } from '../protocol/times';
 import type { ClearLogsForm, LogListForm } from './log-form.dto';
-import { allOf, type Condition, selectPage } from './select-page';
+import { type Condition, selectPage } from './select-page';
 
 /** A run that no executor saw has its own id plus this as its log id, which JavaScript can hold. */
 const RUN_LOG_BASE = 2n ** 52n;
@@ -120,11 +120,11 @@ export class LogList {
 
   /** Deletes the runs, from the native history too, that have ended and have no log to be kept. */
   async clear({ jobGroup, jobId, type }: ClearLogsForm, scope: Scope): Promise<void> {
-    const chosen = allOf([
+    const chosen = allOf(
       within(scope),
       jobId > 0 && Prisma.sql`log.job_number = ${jobId}`,
       jobGroup > 0 && Prisma.sql`job_group.number = ${jobGroup}`,
-    ]);
+    );
     const { text, values } = Prisma.sql`
       SELECT run_id::text AS id FROM (
         SELECT log.run_id, log.triggered_at, row_number() OVER (ORDER BY ${NEWEST_FIRST}) AS rank

@@ -1,4 +1,4 @@
-import { Prisma, type Sql } from '#platform/database';
+import { allOf, Prisma, type Sql } from '#platform/database';
 import { heavyRead, InputError } from '#platform/http';
 import type { Rows } from '../protocol/envelope';
 import { type PageForm, windowOf } from '../protocol/page-form.dto';
@@ -11,10 +11,6 @@ export interface Selection {
   from: Prisma.Sql;
   conditions: Condition[];
   order: Prisma.Sql;
-}
-
-export function allOf(conditions: Condition[]): Prisma.Sql {
-  return Prisma.join([Prisma.sql`true`, ...conditions.filter(Boolean)], ' AND ');
 }
 
 /** A page with no more rows than this fits, whatever they hold. */
@@ -36,7 +32,7 @@ export async function selectPage<Row>(
   { columns, from, conditions, order }: Selection,
 ): Promise<Rows<Row>> {
   const { skip, take } = windowOf(form);
-  const matching = Prisma.sql`${from} WHERE ${allOf(conditions)}`;
+  const matching = Prisma.sql`${from} WHERE ${allOf(...conditions)}`;
   const page = Prisma.sql`SELECT ${columns} ${matching} ORDER BY ${order} OFFSET ${skip} LIMIT ${take}`;
   const count = Prisma.sql`SELECT count(*)::integer AS total ${matching}`;
   if (take > FEW_ROWS) await heavyRead(() => assertFits(sql, page));

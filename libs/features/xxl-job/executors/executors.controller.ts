@@ -1,18 +1,15 @@
-import { Controller, Get } from '@nestjs/common';
-import { ApiOperation } from '@nestjs/swagger';
+import { Controller } from '@nestjs/common';
 import { ExecutorView } from '#features/groups';
-import { Allow, ApiPage, type Caller, CurrentCaller, isoTime, type Page } from '#platform/http';
+import { Allow, type Caller, CurrentCaller, isoTime, Route } from '#platform/http';
 import { ExecutorDirectory } from './executor-directory';
 
 @Controller('api/v1/executors')
 export class ExecutorsController {
   constructor(private readonly executors: ExecutorDirectory) {}
 
-  @Get()
+  @Route('GET', 'List the xxl-job executors that can be sent runs', { page: ExecutorView })
   @Allow('read')
-  @ApiOperation({ summary: 'List the xxl-job executors that can be sent runs' })
-  @ApiPage(ExecutorView)
-  async list(@CurrentCaller() { scope }: Caller): Promise<Page<ExecutorView>> {
+  async list(@CurrentCaller() { scope }: Caller) {
     const items = (await this.executors.list(scope)).map(({ group, address, source, seenAt }) => ({
       group,
       address,

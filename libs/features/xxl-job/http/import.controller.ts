@@ -1,7 +1,7 @@
-import { Body, Controller, HttpCode, Post, UseGuards } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, UseGuards } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { AuditsItself, AuditTrail } from '#features/access';
-import { Allow, type Caller, CurrentCaller } from '#platform/http';
+import { Allow, type Caller, CurrentCaller, Route } from '#platform/http';
 import { Settings } from '#platform/settings';
 import { GroupImport } from '../import/group-import';
 import {
@@ -26,29 +26,17 @@ export class XxlImportController {
     private readonly settings: Settings,
   ) {}
 
-  @Post('groups')
-  @HttpCode(200)
+  @Route('POST groups', "Copy xxl-job's groups, for `tminus import-xxl`", ImportView)
   @Allow('administer')
   @AuditsItself('groups.import')
-  @ApiOperation({ summary: "Copy xxl-job's groups, for `tminus import-xxl`" })
-  @ApiOkResponse({ type: ImportView })
-  async takeGroups(
-    @Body() input: GroupImportInput,
-    @CurrentCaller() caller: Caller,
-  ): Promise<ImportView> {
+  async takeGroups(@Body() input: GroupImportInput, @CurrentCaller() caller: Caller) {
     return this.report('groups', await this.groups.take(input), input.apply, caller);
   }
 
-  @Post('jobs')
-  @HttpCode(200)
+  @Route('POST jobs', "Copy xxl-job's jobs, for `tminus import-xxl`", ImportView)
   @Allow('administer')
   @AuditsItself('jobs.import')
-  @ApiOperation({ summary: "Copy xxl-job's jobs, for `tminus import-xxl`" })
-  @ApiOkResponse({ type: ImportView })
-  async takeJobs(
-    @Body() input: JobImportInput,
-    @CurrentCaller() caller: Caller,
-  ): Promise<ImportView> {
+  async takeJobs(@Body() input: JobImportInput, @CurrentCaller() caller: Caller) {
     return this.report('jobs', await this.jobs.take(input), input.apply, caller);
   }
 

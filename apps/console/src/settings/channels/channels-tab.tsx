@@ -6,9 +6,8 @@ import { useMay } from '../../session/session';
 import { When } from '../../time/time';
 import { ActionMenu, type Actions } from '../../ui/actions';
 import { useRemoval } from '../../ui/confirm-dialog';
-import { type Column, DataTable } from '../../ui/data-table';
+import { type Column, LoadedTable } from '../../ui/data-table';
 import { Empty } from '../../ui/empty';
-import { Loaded } from '../../ui/loaded';
 import { Named } from '../../ui/named';
 import { useWords } from '../../ui/words';
 import { SettingsList } from '../settings-list';
@@ -58,16 +57,12 @@ export function ChannelsTab(): ReactNode {
         mayChange && { label: t.newChannel, dialog: (close) => <ChannelDialog onClose={close} /> }
       }
     >
-      <Loaded query={useChannels()}>
-        {({ items }) => (
-          <DataTable
-            rows={items}
-            columns={columns}
-            keyOf={({ name }) => name}
-            empty={<Empty title={t.none} hint={t.noneHint} />}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        query={useChannels()}
+        columns={columns}
+        keyOf={({ name }) => name}
+        empty={<Empty title={t.none} hint={t.noneHint} />}
+      />
     </SettingsList>
   );
 }

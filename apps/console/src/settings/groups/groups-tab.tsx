@@ -5,9 +5,8 @@ import { api } from '../../api/client';
 import { useMay } from '../../session/session';
 import { ActionMenu, type Actions } from '../../ui/actions';
 import { useRemoval } from '../../ui/confirm-dialog';
-import { type Column, DataTable } from '../../ui/data-table';
+import { type Column, LoadedTable } from '../../ui/data-table';
 import { Empty } from '../../ui/empty';
-import { Loaded } from '../../ui/loaded';
 import { Named } from '../../ui/named';
 import { useWords } from '../../ui/words';
 import { SettingsList } from '../settings-list';
@@ -66,16 +65,12 @@ export function GroupsTab(): ReactNode {
       intro={t.intro}
       add={mayChange && { label: t.newGroup, dialog: (close) => <GroupDialog onClose={close} /> }}
     >
-      <Loaded query={useGroups()}>
-        {({ items }) => (
-          <DataTable
-            rows={items}
-            columns={columns}
-            keyOf={({ name }) => name}
-            empty={<Empty title={t.none} />}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        query={useGroups()}
+        columns={columns}
+        keyOf={({ name }) => name}
+        empty={<Empty title={t.none} />}
+      />
     </SettingsList>
   );
 }
