@@ -26,20 +26,27 @@ const INDEXES = `
   WHERE indrelid = $1::regclass
     AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)`;
 
+export const SAMPLE_SIZE = 1000;
+/**
+ * The copies of so many neighbours in the sample take turns. So names and cities are common all along,
+ * while a product is common for a while only.
+ */
+const MIXED = 50;
+
 export interface Copies {
   /** Of each row, itself included. The sample's order numbers must be this far apart. */
   times: number;
-  /** How much later each copy is than the one before. */
+  /** How much later each order is than the one before. */
   stepMs: number;
   /** SQL that tells this part of the sample from the rest. */
   where: string;
 }
 
 function valueOf({ name, type }: { name: string; type: string }, stepMs: number): string {
-  if (ID_COLUMNS.includes(name)) return 'sample_order::bigint + nth';
-  if (type.startsWith('timestamp')) return `${name} + nth * ${stepMs} * interval '1 ms'`;
+  if (ID_COLUMNS.includes(name)) return 'sample_order::bigint + shift';
+  if (type.startsWith('timestamp')) return `${name} + shift * ${stepMs} * interval '1 ms'`;
   if (!TEXT_TYPES.test(type)) return name;
-  return `replace(${name}::text, sample_order, (sample_order::bigint + nth)::text)::${type}`;
+  return `replace(${name}::text, sample_order, (sample_order::bigint + shift)::text)::${type}`;
 }
 
 async function fill(url: string, table: string, parts: Copies[]): Promise<void> {
@@ -51,12 +58,17 @@ async function fill(url: string, table: string, parts: Copies[]): Promise<void> 
     await client.query(`
       CREATE TEMPORARY TABLE sample AS
       SELECT *, ${ORDER} AS sample_order FROM ${table} WHERE ${ORDER} IS NOT NULL`);
-    for (const { times, stepMs, where } of parts) {
+    // A hash join keeps the order of the series, so that rows lie in the order of their times.
+    await client.query('SET enable_nestloop = off; SET enable_mergejoin = off');
+    for (const { times, stepMs, where } of parts.filter(({ times }) => times > 1)) {
       await client.query(`
         INSERT INTO ${table} (${columns.map(({ name }) => name).join()}) OVERRIDING SYSTEM VALUE
         SELECT ${columns.map((column) => valueOf(column, stepMs)).join()} FROM (
-          SELECT *, generate_series(1, ${times - 1}) AS nth
-          FROM (SELECT * FROM sample WHERE ${where} ORDER BY sample_order) ordered
+          SELECT original.*, n - place * ${times} AS shift
+          FROM (SELECT generate_series(0, ${SAMPLE_SIZE * times - 1}) AS n) orders JOIN (
+            SELECT *, row_number() OVER (ORDER BY sample_order) - 1 AS place FROM sample WHERE ${where}
+          ) original ON place = n / ${MIXED * times} * ${MIXED} + n % ${MIXED}
+          WHERE n % ${times} > 0
         ) copies`);
     }
     await client.query('COMMIT');
@@ -81,7 +93,7 @@ async function build(url: string, table: string, definitions: string[]): Promise
   }
 }
 
-/** Copies each job and run whose key holds an order number, under the numbers that follow it. */
+/** Copies each job and run whose key holds an order number, under the numbers between those of the sample. */
 export async function multiply(url: string, parts: Copies[]): Promise<void> {
   const tables = await sql<{ name: string }>(url, TABLES);
   await Promise.all(tables.map(({ name }) => fill(url, name, parts)));

@@ -2,14 +2,13 @@
 import { archived } from './archive.ts';
 import { fingerprint } from './fingerprint.ts';
 import { using } from './measure.ts';
-import { multiply } from './multiply.ts';
+import { multiply, SAMPLE_SIZE } from './multiply.ts';
 import { scaled } from './options.ts';
 import { orderNumber, orderOf } from './payloads.ts';
 import { type Servers, sql } from './servers.ts';
 import { startTminus, type Tminus } from './subjects/tminus.ts';
 import { DAY_MS, HOUR_MS, inParallel } from './timing.ts';
 
-const SAMPLE_SIZE = 1000;
 /** A kept database serves while the schema is the same, and none of its jobs can be due yet. */
 const VERSION = `${fingerprint('prisma/migrations/*/*.sql')}_${Math.floor(Date.now() / DAY_MS)}`;
 

@@ -23,6 +23,7 @@ const QUESTIONS: Record<string, Question> = {
   'Search for an order number': { filter: (order) => ({ search: `order ${order(0.2)}` }) },
   'Search for common words': { filter: () => ({ search: 'Carla Osaka' }) },
   'Search in Chinese': { filter: () => ({ search: '王小明' }) },
+  'Search for words that were common weeks ago': { filter: () => ({ search: 'SKU-300' }) },
   'Search, no match': { filter: () => ({ search: 'absent' }), findsNothing: true },
   'By handler': { filter: () => ({ handler: 'other' }) },
   'By handler, no match': { filter: () => ({ handler: 'absent' }), findsNothing: true },
@@ -37,7 +38,7 @@ export const history: Workload = {
   async round({ servers, record }) {
     for (const [column, template] of Object.entries(TEMPLATES)) {
       const order = (depth: number): number =>
-        orderNumber(Math.round(template.ended.count * depth) + 1);
+        orderNumber(Math.round(template.ended.count * depth));
       await using(startTminus(servers, { template, workers: 0 }), async ({ api }) => {
         for (const [row, { filter, findsNothing = false }] of Object.entries(QUESTIONS)) {
           const ask = async (): Promise<void> => {
