@@ -69,6 +69,23 @@ describe('a search for runs', () => {
     },
   );
 
+  it('pages through a common word, whether or not the newest runs have it', async () => {
+    await cluster.sql(
+      `INSERT INTO tminus.run_history
+       SELECT copy.* FROM tminus.run_history run, generate_series(1, 5703) n,
+         jsonb_populate_record(run, jsonb_build_object('id', 1e9 + n, 'job_id', 0,
+           'search', CASE WHEN n BETWEEN 601 AND 5700 THEN 'pear' ELSE 'plum' END)) copy
+       WHERE run.id = $1`,
+      [ended.runId],
+    );
+
+    const first = await idsOf({ search: 'plum', limit: '2' });
+    const second = await idsOf({ search: 'plum', limit: '2', cursor: first[1] });
+    await cluster.sql('DELETE FROM tminus.run_history WHERE job_id = 0');
+
+    expect([...first, ...second].map((id) => id - 1e9)).toEqual([5703, 5702, 5701, 600]);
+  });
+
   it('refuses a search with no word', async () => {
     const { status, body } = await cluster.api.send('GET', '/runs?search=%25');
 

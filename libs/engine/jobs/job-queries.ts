@@ -71,7 +71,7 @@ export class JobQueries {
   /** Newest first. */
   async list(query: JobSearch, scope: Scope): Promise<Page<JobRecord>> {
     const matches = await this.conditionFor(query, scope);
-    const filter = { table: 'tminus.jobs', alias: 'job', matches, cursor: query.cursor };
+    const filter = { table: Prisma.sql`tminus.jobs`, alias: 'job', matches, cursor: query.cursor };
     const ids = await pageOf(query, (take) => newestMatches(this.database, filter, take), String);
     const page = await endIdsEarly(ids, this.database, SIZES);
     return { ...page, items: (await findJobs(this.database, { ids: page.items })).reverse() };

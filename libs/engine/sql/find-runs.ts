@@ -1,4 +1,4 @@
-import { allOf, newestMatches, Prisma, type Sql } from '#platform/database';
+import { allOf, idsOf, newestMatches, Prisma, type Sql } from '#platform/database';
 
 export interface RunFilter {
   /** Conditions on the alias `run`, which is an open run or one in the history. */
@@ -9,7 +9,8 @@ export interface RunFilter {
   cursor: string | undefined;
 }
 
-const WITH_JOBS = `(
+const OPEN_RUNS = Prisma.sql`tminus.runs`;
+const WITH_JOBS = Prisma.sql`(
   SELECT run.*, job.search AS job_search FROM tminus.runs run JOIN tminus.jobs job ON job.id = run.job_id
 )`;
 
@@ -29,14 +30,8 @@ interface Partition {
   newestId: string;
 }
 
-interface PartitionFilter {
-  /** Every condition but the terms. */
-  isWanted: Prisma.Sql;
-  terms: readonly string[];
-  mayBeCommon: boolean;
-}
-
-const NEWEST_RUNS = 5000;
+/** Words that this many runs of a partition have are common in it. */
+const COMMON = 500;
 
 /** The index finds the texts that have every word. `strpos` keeps a term's words together. */
 function hasTerms(column: string, terms: readonly string[]): Prisma.Sql | undefined {
@@ -64,57 +59,37 @@ function newest(ids: string[], take: number): string[] {
 
 async function findOpen(sql: Sql, filter: RunFilter, take: number): Promise<string[]> {
   const { matches, terms, cursor } = filter;
-  const among = (table: string, ...conditions: (Prisma.Sql | undefined)[]): Promise<string[]> =>
+  const among = (table: Prisma.Sql, ...conditions: (Prisma.Sql | undefined)[]): Promise<string[]> =>
     newestMatches(
       sql,
       { table, alias: 'run', matches: allOf(matches, ...conditions), cursor },
       take,
     );
 
-  const ids = await among('tminus.runs', hasTerms('run.search', terms));
+  const ids = await among(OPEN_RUNS, hasTerms('run.search', terms));
   if (terms.length === 0) return ids;
   const byJob = hasTerms('run.job_search', terms);
   return newest([...ids, ...(await among(WITH_JOBS, Prisma.sql`run.search IS NULL`, byJob))], take);
 }
 
-async function idsOf(sql: Sql, { text, values }: Prisma.Sql): Promise<string[]> {
-  return (await sql.query<{ id: string }>(text, values)).map(({ id }) => id);
-}
-
-/** The newest `limit` runs of the history that meet the condition. */
-function newestOf(condition: Prisma.Sql, limit: number): Prisma.Sql {
-  return Prisma.sql`(
-    SELECT id, search FROM tminus.run_history run WHERE ${condition} ORDER BY id DESC LIMIT ${limit}
-  ) run`;
-}
-
 /**
- * PostgreSQL cannot tell how many runs have several words together, and a wrong guess reads the
- * whole partition. So the plan is chosen here: common words fill the page from the newest runs, and
- * the others are left to the index. `id + 0` keeps that from becoming a walk along the ids.
+ * PostgreSQL cannot tell how many runs have several words together, and a wrong guess reads the whole
+ * partition. So the index of words is asked first. Only words that prove common there are looked for
+ * among the partition's newest runs.
  */
 async function findInPartition(
   sql: Sql,
-  { isWanted, terms, mayBeCommon }: PartitionFilter,
+  isWanted: Prisma.Sql,
+  terms: readonly string[],
   take: number,
 ): Promise<string[]> {
-  const hasAll = hasTerms('run.search', terms);
-  if (!hasAll) return idsOf(sql, Prisma.sql`SELECT id::text FROM ${newestOf(isWanted, take)}`);
-  if (mayBeCommon) {
-    const amongNewest = await idsOf(
-      sql,
-      Prisma.sql`
-        SELECT id::text FROM ${newestOf(isWanted, NEWEST_RUNS)}
-        WHERE ${hasAll} ORDER BY run.id DESC LIMIT ${take}`,
-    );
-    if (amongNewest.length === take) return amongNewest;
-  }
-  return idsOf(
-    sql,
-    Prisma.sql`
-      SELECT id::text FROM tminus.run_history run
-      WHERE ${isWanted} AND ${hasAll} ORDER BY run.id + 0 DESC LIMIT ${take}`,
-  );
+  const table = Prisma.sql`(SELECT id, search FROM tminus.run_history run WHERE ${isWanted})`;
+  const ids = Prisma.sql`SELECT id::text FROM ${table} run`;
+  const matches = hasTerms('run.search', terms);
+  if (!matches) return idsOf(sql, Prisma.sql`${ids} ORDER BY run.id DESC LIMIT ${take}`);
+
+  const some = await idsOf(sql, Prisma.sql`${ids} WHERE ${matches} LIMIT ${COMMON}`);
+  return some.length < COMMON ? some : newestMatches(sql, { table, alias: 'run', matches }, take);
 }
 
 /**
@@ -127,7 +102,7 @@ export async function findRuns(sql: Sql, filter: RunFilter, take: number): Promi
   const { matches, terms, cursor } = filter;
   let ids = await findOpen(sql, filter, take);
   const partitions = await sql.query<Partition>(PARTITIONS, [cursor ?? null]);
-  for (const [index, partition] of partitions.entries()) {
+  for (const partition of partitions) {
     const oldest = ids[take - 1];
     if (oldest && BigInt(oldest) > BigInt(partition.newestId)) break;
     const isWanted = allOf(
@@ -137,9 +112,7 @@ export async function findRuns(sql: Sql, filter: RunFilter, take: number): Promi
       oldest && Prisma.sql`id > ${oldest}::bigint`,
       matches,
     );
-    // The first partition may be only minutes old, and too small to fill the page.
-    const found = await findInPartition(sql, { isWanted, terms, mayBeCommon: index < 2 }, take);
-    ids = newest([...ids, ...found], take);
+    ids = newest([...ids, ...(await findInPartition(sql, isWanted, terms, take))], take);
   }
   return ids;
 }

@@ -1,4 +1,4 @@
-import { allOf, Prisma, type RunState, type Sql } from '#platform/database';
+import { allOf, idsOf, Prisma, type RunState, type Sql } from '#platform/database';
 import { only } from '#platform/runtime';
 import { type RunFilter, selectMatches } from './find-runs';
 
@@ -43,6 +43,5 @@ export async function lockMatches(
 ): Promise<string[]> {
   await sql.query(LOCK_JOBS, [ids]);
   const matches = allOf(Prisma.sql`run.id = ANY (${ids}::bigint[])`, filter.matches);
-  const { text, values } = selectMatches('id::text', { ...filter, matches });
-  return (await sql.query<{ id: string }>(text, values)).map(({ id }) => id);
+  return idsOf(sql, selectMatches('id::text', { ...filter, matches }));
 }

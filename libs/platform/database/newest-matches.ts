@@ -4,12 +4,12 @@ import type { Sql } from './sql';
 const NEWEST_ROWS = 5000;
 
 export interface Filter {
-  /** The table, and the alias by which the conditions know it. */
-  table: string;
+  /** A table or a subquery, and the alias by which the conditions know it. */
+  table: Prisma.Sql;
   alias: string;
   matches: Prisma.Sql;
   /** Only rows with a lower id count. */
-  cursor: string | undefined;
+  cursor?: string;
 }
 
 /** Joins the conditions that are given. */
@@ -17,29 +17,33 @@ export function allOf(...conditions: (Prisma.Sql | '' | false | null | undefined
   return Prisma.join([Prisma.sql`true`, ...conditions.filter(Boolean)], ' AND ');
 }
 
+export async function idsOf(sql: Sql, { text, values }: Prisma.Sql): Promise<string[]> {
+  return (await sql.query<{ id: string }>(text, values)).map(({ id }) => id);
+}
+
 /**
- * The ids of the `take` newest rows that match, in a large table with no index for the filter.
+ * The ids of the `take` newest rows that match, where no index gives the matches in order.
  *
  * Walking the ids backwards is instant when many rows match, and by far the slowest way when few
  * do; the planner cannot tell which it will be. So only the newest rows are walked, and if they do
- * not fill the page the table is scanned, in parallel. `id + 0` keeps that from becoming a walk,
- * and being the only column it is sorted as a bare number.
+ * not fill the page all matches are read. `id + 0` keeps that from becoming a walk, and being the
+ * only column it is sorted as a bare number.
  */
 export async function newestMatches(sql: Sql, filter: Filter, take: number): Promise<string[]> {
-  const { matches, cursor } = filter;
-  const [table, alias] = [Prisma.raw(filter.table), Prisma.raw(filter.alias)];
+  const { table, matches, cursor } = filter;
+  const alias = Prisma.raw(filter.alias);
   const isOnPage = allOf(cursor && Prisma.sql`id < ${cursor}::bigint`);
-  const idsOf = async ({ text, values }: Prisma.Sql): Promise<string[]> =>
-    (await sql.query<{ id: string }>(text, values)).map(({ id }) => id);
 
-  const amongNewest = await idsOf(Prisma.sql`
+  const walk = Prisma.sql`
     SELECT id::text
     FROM (SELECT * FROM ${table} ${alias} WHERE ${isOnPage} ORDER BY id DESC LIMIT ${NEWEST_ROWS}) ${alias}
-    WHERE ${matches} ORDER BY ${alias}.id DESC LIMIT ${take}`);
+    WHERE ${matches} ORDER BY ${alias}.id DESC LIMIT ${take}`;
+  const amongNewest = await idsOf(sql, walk);
   if (amongNewest.length === take) return amongNewest;
 
-  return idsOf(Prisma.sql`
+  const scan = Prisma.sql`
     SELECT id::text FROM (
       SELECT id + 0 AS id FROM ${table} ${alias} WHERE ${isOnPage} AND ${matches} ORDER BY 1 DESC LIMIT ${take}
-    ) found ORDER BY found.id DESC`);
+    ) found ORDER BY found.id DESC`;
+  return idsOf(sql, scan);
 }
