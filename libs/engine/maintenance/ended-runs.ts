@@ -3,7 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { Clock, Database } from '#platform/database';
 import { Duty } from '#platform/runtime';
 import { lockEndedRuns } from '../sql/archive-runs';
-import { type EndedRun, hasEndedRuns, takeReports } from '../sql/report-ended-runs';
+import { type EndedRun, findFirstEnded, takeReports } from '../sql/report-ended-runs';
+import { Bookmark } from '../timers/bookmark';
 import { Archive } from './archive';
 
 /** Past a small first batch, a pass leaves younger runs alone, so that it takes little from a burst. */
@@ -22,12 +23,15 @@ export type EndedRunsListener = (runs: readonly EndedRun[]) => Promise<void>;
 @Injectable()
 export class EndedRuns {
   private readonly listeners: EndedRunsListener[] = [];
+  private readonly bookmark: Bookmark;
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly archive: Archive,
-  ) {}
+  ) {
+    this.bookmark = new Bookmark(clock);
+  }
 
   subscribe(listener: EndedRunsListener): void {
     this.listeners.push(listener);
@@ -36,7 +40,7 @@ export class EndedRuns {
   @Duty(500)
   async runOnce(): Promise<void> {
     const until = performance.now() + MAX_PASS_MS;
-    for (let size = FIRST_BATCH_SIZE; await hasEndedRuns(this.database.firing); size = BATCH_SIZE) {
+    for (let size = FIRST_BATCH_SIZE; await this.hasEndedRuns(); size = BATCH_SIZE) {
       const began = performance.now();
       const rest = await this.database.transaction(() => this.takeBatch(size));
       const shouldGoOn = rest === 'urgent' || (rest === 'due' && size === FIRST_BATCH_SIZE);
@@ -45,9 +49,14 @@ export class EndedRuns {
     }
   }
 
+  private async hasEndedRuns(): Promise<boolean> {
+    const first = await this.bookmark.look((since) => findFirstEnded(this.database.firing, since));
+    return first.length > 0;
+  }
+
   /** Says how soon the runs that are left should follow. */
   private async takeBatch(size: number): Promise<'urgent' | 'due' | 'canWait'> {
-    const { runs, isFull } = await lockEndedRuns(this.database, size);
+    const { runs, isFull } = await lockEndedRuns(this.database, this.bookmark.since, size);
     const reports = await takeReports(
       this.database,
       runs.map(({ id }) => id),

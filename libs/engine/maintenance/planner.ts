@@ -17,15 +17,17 @@ import { type ExtraRun, insertExtraRuns, RETURNING_WAKE_UPS } from '../sql/inser
 import {
   type Advance,
   advanceJobs,
-  hasJobsToPlan,
+  findFirstToPlan,
   lockJobsToPlan,
   type PlannedJob,
   type PlanningOrder,
+  type Span,
 } from '../sql/plan-jobs';
 import { recordMissed } from '../sql/record-missed';
 import { requestCancel } from '../sql/request-cancel';
 import { updateJobs } from '../sql/update-jobs';
 import { withdrawRuns } from '../sql/withdraw-runs';
+import { Bookmark } from '../timers/bookmark';
 import { Timers } from '../timers/timers';
 import type { WakeUp } from '../timers/wake-up';
 import { type Plan, planOccurrences } from './plan-occurrences';
@@ -76,12 +78,15 @@ interface OpenRun {
 @Injectable()
 export class Planner {
   private readonly logger = new Logger(Planner.name);
+  private readonly bookmark: Bookmark;
 
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly timers: Timers,
-  ) {}
+  ) {
+    this.bookmark = new Bookmark(clock);
+  }
 
   /**
    * Twice in the shortest period that a job can have, so each occurrence has its timer in time.
@@ -93,19 +98,25 @@ export class Planner {
     const began = this.clock.now();
     for (;;) {
       const now = this.clock.now();
-      const short = await this.planBatch('shortest', now);
-      const { hasMore, waitedSince } = await this.planBatch('oldest', began);
+      const [oldest] = await this.bookmark.look((since) =>
+        findFirstToPlan(this.database.firing, 'oldest', [since, now]),
+      );
+      if (!oldest) return;
+      const { since } = this.bookmark;
+      const short = await this.planBatch('shortest', [since, now]);
+      const { hasMore, waitedSince } = await this.planBatch('oldest', [since, began]);
       const isUrgent = short.hasMore || (hasMore && now - waitedSince >= BURST_MS);
       if (!isUrgent) return;
     }
   }
 
-  private async planBatch(order: PlanningOrder, dueBy: number): Promise<Progress> {
-    if (!(await hasJobsToPlan(this.database.firing, order, dueBy))) {
+  private async planBatch(order: PlanningOrder, due: Span): Promise<Progress> {
+    const [, dueBy] = due;
+    if ((await findFirstToPlan(this.database.firing, order, due)).length === 0) {
       return { hasMore: false, waitedSince: dueBy };
     }
     return this.database.transaction(async () => {
-      const jobs = await lockJobsToPlan(this.database, order, dueBy, BATCH_SIZE);
+      const jobs = await lockJobsToPlan(this.database, order, due, BATCH_SIZE);
       const openRuns = await this.openRunsOf(jobs);
       const now = this.clock.now();
       const until = performance.now() + BATCH_BUDGET_MS;

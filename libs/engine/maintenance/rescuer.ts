@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#platform/database';
+import { Clock, Database } from '#platform/database';
 import { Duty } from '#platform/runtime';
 import { Settings } from '#platform/settings';
 import type { AttemptEnd } from '../sql/finish-attempts';
+import { Bookmark } from '../timers/bookmark';
 import { endOf, type HeldRun } from '../worker/ending';
 import { Leases } from '../worker/leases';
 
@@ -13,15 +14,17 @@ const LONGEST_GAP_MS = 5000;
 
 const FIND_EXPIRED = `
   SELECT id::text, job_id::text AS "jobId", lease_token AS token, lost_leases AS "lostLeases", worker,
-    policy, failures
+    policy, failures, tminus.to_ms(lease_expires_at) AS at
   FROM tminus.runs
-  WHERE state = 'running' AND lease_expires_at < tminus.real_now()
+  WHERE state = 'running' AND lease_expires_at >= tminus.from_ms($1::float8)
+    AND lease_expires_at < tminus.real_now()
   ORDER BY lease_expires_at
   LIMIT ${BATCH_SIZE}`;
 
 interface ExpiredLease extends HeldRun {
   lostLeases: number;
   worker: string;
+  at: number;
 }
 
 /** Takes runs back from workers that have stopped renewing their leases. */
@@ -31,12 +34,16 @@ export class Rescuer {
   private inContactSince = 0;
   /** When runs were last found locked. A lock stops renewals too, so they get the same grace. */
   private readonly blocked = new Map<string, number>();
+  private readonly bookmark: Bookmark;
 
   constructor(
     private readonly database: Database,
     private readonly leases: Leases,
     private readonly settings: Settings,
-  ) {}
+    clock: Clock,
+  ) {
+    this.bookmark = new Bookmark(clock);
+  }
 
   /**
    * An outage stops healthy workers from renewing too. So after one, and after a start, they get a
@@ -60,7 +67,9 @@ export class Rescuer {
 
   private async findExpired(): Promise<ExpiredLease[]> {
     try {
-      return await this.database.firing.query<ExpiredLease>(FIND_EXPIRED);
+      return await this.bookmark.look((since) =>
+        this.database.firing.query<ExpiredLease>(FIND_EXPIRED, [since]),
+      );
     } catch (error) {
       this.lastContact = -Infinity;
       throw error;

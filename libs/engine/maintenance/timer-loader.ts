@@ -12,7 +12,7 @@ const SLICE_MS = 10_000;
 
 const pendingInstants = (limit: string): string => `
   SELECT queues.queue, tminus.to_ms(instant.available_at) AS at
-  FROM tminus.pending_queues() queues, LATERAL (
+  FROM tminus.pending_queues(tminus.from_ms($1)) queues, LATERAL (
     SELECT DISTINCT available_at FROM tminus.runs run
     WHERE ${IS_PENDING} AND queue = queues.queue
       AND available_at > tminus.from_ms($1) AND available_at <= tminus.from_ms($2)

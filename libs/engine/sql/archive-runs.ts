@@ -13,17 +13,20 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const lock = (condition: string, order: string): string => `
   SELECT * FROM (
     SELECT id, finished_at, octet_length(payload) + coalesce(octet_length(result), 0) AS bytes
-    FROM tminus.runs WHERE finished_at IS NOT NULL AND ${condition}
+    FROM tminus.runs WHERE finished_at >= tminus.from_ms($2::float8) AND ${condition}
     ORDER BY ${order} LIMIT $1::integer FOR UPDATE SKIP LOCKED
   ) locked`;
 
+const IS_CHILDLESS = "(policy -> 'children' IS NULL)";
+
 /**
  * Runs with children go first, so that a flood of other runs does not hold those up. Those that are
- * reported already, as millions are after an upgrade, take what room is left.
+ * reported already, as millions are after an upgrade, take what room is left. Naming both values of
+ * the index's first column lets the scan begin at the given time for each.
  */
 const LOCK = `
   SELECT id::text, tminus.to_ms(finished_at) AS "finishedAt", bytes FROM (
-    ${lock('NOT is_reported', "policy -> 'children' IS NULL, finished_at")}
+    ${lock(`NOT is_reported AND ${IS_CHILDLESS} IN (false, true)`, `${IS_CHILDLESS}, finished_at`)}
     UNION ALL
     ${lock('is_reported', 'finished_at')}
     LIMIT $1::integer
@@ -66,9 +69,12 @@ export interface RunText {
   payload: string;
 }
 
-/** Locks the next runs to move to the history. */
-export async function lockEndedRuns(sql: Sql, limit: number): Promise<EndedBatch> {
-  const locked = await sql.query<{ id: string; finishedAt: number; bytes: number }>(LOCK, [limit]);
+/** Locks the next runs to move to the history, of those that have ended since that time. */
+export async function lockEndedRuns(sql: Sql, since: number, limit: number): Promise<EndedBatch> {
+  const locked = await sql.query<{ id: string; finishedAt: number; bytes: number }>(LOCK, [
+    limit,
+    since,
+  ]);
   let total = 0;
   const runs = locked.filter(({ bytes }, index) => (total += bytes) <= MAX_BYTES || index === 0);
   return { runs, isFull: locked.length === limit || runs.length < locked.length };

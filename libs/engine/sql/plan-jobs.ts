@@ -17,16 +17,23 @@ export interface Advance {
   arms: boolean;
 }
 
-const IS_DUE = 'plan_at <= tminus.from_ms($1::float8)';
+const IS_DUE = 'plan_at BETWEEN tminus.from_ms($1::float8) AND tminus.from_ms($2::float8)';
 const ORDERS = {
   shortest: `${IS_DUE} AND short_period_ms IS NOT NULL ORDER BY short_period_ms, plan_at`,
   oldest: `${IS_DUE} ORDER BY plan_at`,
 };
 export type PlanningOrder = keyof typeof ORDERS;
 
-export async function hasJobsToPlan(sql: Sql, order: PlanningOrder, now: number): Promise<boolean> {
-  const text = `SELECT true FROM tminus.jobs WHERE ${ORDERS[order]} LIMIT 1`;
-  return (await sql.query(text, [now])).length > 0;
+export type Span = [since: number, until: number];
+
+/** When the first job in that order came due for planning, if any has. */
+export function findFirstToPlan(
+  sql: Sql,
+  order: PlanningOrder,
+  due: Span,
+): Promise<{ at: number }[]> {
+  const text = `SELECT tminus.to_ms(plan_at) AS at FROM tminus.jobs WHERE ${ORDERS[order]} LIMIT 1`;
+  return sql.query(text, due);
 }
 
 export const PLANNED_JOB = selectFields([...TIMING_FIELDS, 'planAt']);
@@ -34,13 +41,13 @@ export const PLANNED_JOB = selectFields([...TIMING_FIELDS, 'planAt']);
 export async function lockJobsToPlan(
   sql: Sql,
   order: PlanningOrder,
-  now: number,
+  due: Span,
   limit: number,
 ): Promise<PlannedJob[]> {
   const text = `
     SELECT ${PLANNED_JOB} FROM tminus.jobs job WHERE ${ORDERS[order]}
-    LIMIT $2::integer FOR NO KEY UPDATE OF job SKIP LOCKED`;
-  return addCalendars(sql, await sql.query<PlannedJob>(text, [now, limit]));
+    LIMIT $3::integer FOR NO KEY UPDATE OF job SKIP LOCKED`;
+  return addCalendars(sql, await sql.query<PlannedJob>(text, [...due, limit]));
 }
 
 /** The list of ids keeps the join on the primary key, whatever the statistics say. */

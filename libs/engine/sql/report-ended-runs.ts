@@ -19,9 +19,11 @@ export interface EndedRun {
 }
 
 const PEEK = `
-  (SELECT true FROM tminus.runs WHERE finished_at IS NOT NULL ORDER BY finished_at LIMIT 1)
+  (SELECT tminus.to_ms(finished_at) AS at FROM tminus.runs
+   WHERE finished_at >= tminus.from_ms($1::float8) ORDER BY finished_at LIMIT 1)
   UNION ALL
-  (SELECT true FROM tminus.saved_reports LIMIT 1)`;
+  (SELECT tminus.to_ms(tminus.now()) FROM tminus.saved_reports LIMIT 1)
+  ORDER BY at`;
 
 const TAKE = `
   WITH saved AS (
@@ -48,9 +50,9 @@ const SAVE_CONTINUATION = `
   SELECT to_jsonb(ended) || jsonb_build_object('occurrences', $2::integer, 'isContinued', true)
   FROM tminus.run_reports ended WHERE run_id = $1::bigint`;
 
-/** Whether any run has yet to be reported, or to move to the history. */
-export async function hasEndedRuns(sql: Sql): Promise<boolean> {
-  return (await sql.query(PEEK)).length > 0;
+/** When the first run ended, since that time, that has yet to be reported or to move to the history. */
+export function findFirstEnded(sql: Sql, since: number): Promise<{ at: number }[]> {
+  return sql.query(PEEK, [since]);
 }
 
 /** What is still to be told of locked runs, which must move in this transaction, and what was saved. */

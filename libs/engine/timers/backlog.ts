@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, Database } from '#platform/database';
 import { findDueLines } from '../sql/find-due-lines';
+import { Bookmark } from './bookmark';
 import { DueLines } from './due-lines';
 
-/** A sweep looks back this far beyond the sweep before, for runs that were committed after their time. */
-const STRAGGLERS_MS = 2000;
-/** Looking at every due run takes at most this share of the time, and is put off for no longer than this. */
-const FULL_LOOK_SHARE = 0.02;
-const LONGEST_PAUSE_MS = 30_000;
+/** A run that no wake-up announces is late until a sweep finds it, so sweeps may look at all more often. */
+const FULL_SWEEPS = { share: 0.02, longestPauseMs: 30_000 };
 
 /** Finds the lines that have due runs, reading no further back than the wake-ups say. */
 @Injectable()
@@ -17,13 +15,14 @@ export class Backlog {
   private readonly unseen = new Map<string, number>();
   /** By queue, the latest look that is under way. */
   private readonly looks = new Map<string, Promise<void>>();
-  private sweptAt = 0;
-  private nextFullLook = 0;
+  private readonly swept: Bookmark;
 
   constructor(
     private readonly database: Database,
-    private readonly clock: Clock,
-  ) {}
+    clock: Clock,
+  ) {
+    this.swept = new Bookmark(clock, FULL_SWEEPS);
+  }
 
   linesOf(queue: string): DueLines {
     const lines = this.byQueue.get(queue) ?? new DueLines();
@@ -56,13 +55,8 @@ export class Backlog {
 
   /** Looks without having been woken, and gives those of the queues that have due runs. */
   async sweep(queues: readonly string[]): Promise<string[]> {
-    const [began, now] = [performance.now(), this.clock.now()];
-    const isFull = began >= this.nextFullLook;
-    await this.find(queues, isFull ? 0 : this.sweptAt - STRAGGLERS_MS);
-    this.sweptAt = now;
-    const pauseMs = Math.min((performance.now() - began) / FULL_LOOK_SHARE, LONGEST_PAUSE_MS);
-    if (isFull) this.nextFullLook = began + pauseMs;
-
+    // The lines remember what was found, so the bookmark need not.
+    await this.swept.look((since) => this.find(queues, since).then(() => []));
     for (const queue of queues) this.linesOf(queue).release();
     return queues.filter((queue) => this.linesOf(queue).open.length > 0);
   }

@@ -13,8 +13,11 @@ export const CONSUMERS_ATTEMPTS = `
   FROM tminus.runs_view run LEFT JOIN tminus.workers consumer ON consumer.name = run.worker
   WHERE state = 'running' AND lease_expires_at IS NOT NULL AND starts_with(worker, '${NAME_PREFIX}')`;
 
-/** A timeout is stored as it was written, so only the default one can be judged here. */
-const FIND_CANDIDATES = `${CONSUMERS_ATTEMPTS}
+/**
+ * A timeout is stored as it was written, so only the default one can be judged here. Leases that have
+ * expired are left to the rescuer, which spares a walk over all that an old snapshot keeps of them.
+ */
+const FIND_CANDIDATES = `${CONSUMERS_ATTEMPTS} AND lease_expires_at >= tminus.real_now()
     AND (coalesce(policy ->> 'timeout', defaults ->> 'timeout') IS NOT NULL
       OR run.started_at < tminus.now() - interval '${durationMs(DEFAULT_TIMEOUT)} ms')`;
 
