@@ -59,7 +59,8 @@ const POOLS = {
   transactions: { max: 5, min: 1, lockTimeout: '100ms' },
   statements: { max: 3, min: 1, lockTimeout: '2s' },
   maintenance: { max: 4, min: 1, lockTimeout: '1s' },
-  heavyReads: { max: 2, min: 0, lockTimeout: '2s' },
+  // With less memory, an index forgets which rows of a page matched, and a search checks them all.
+  heavyReads: { max: 2, min: 0, lockTimeout: '2s', plans: "SET work_mem = '32MB';" },
 } satisfies Record<string, Limits>;
 
 export type PoolName = keyof typeof POOLS;
