@@ -125,6 +125,7 @@ export async function claimDueRuns(sql: Sql, claim: Claim, leaseMs: number): Pro
   const rows = await claimRows(sql, [queue, ...columns, poison, worker, token, leaseMs]);
 
   const { startedAt, leaseExpiresAt, ...admission } = rows.pop()?.admission as Admission;
-  const runs = rows.map((row) => Object.assign(row, { token, startedAt, leaseExpiresAt }));
+  // `Object.assign` would turn rows this wide into dictionaries, which are large and slow.
+  const runs = rows.map((row) => ({ ...row, token, startedAt, leaseExpiresAt }));
   return { ...admission, runs: runs.sort(byUrgency) };
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Clock, Database, Notifications } from '#platform/database';
 import { Routine } from '#platform/runtime';
@@ -19,6 +20,9 @@ export interface Subscriber {
   wake(queue: string, passOn: () => void): void;
 }
 
+/** Its sender hears it too, but has looked at those runs already, and in a flood a look is dear. */
+type Broadcast = WakeUp & { sender?: string };
+
 interface Held {
   wakeUp: WakeUp;
   /** BullMQ gave it to this process alone. */
@@ -29,6 +33,7 @@ interface Held {
 /** Receives wake-ups and delivers each at its instant, by the database's clock and never before. */
 @Injectable()
 export class WakeUps implements OnModuleDestroy {
+  private readonly id = randomUUID();
   private readonly subscribers = new Set<Subscriber>();
   private readonly held = new Map<string, Held>();
   private readonly sweeping = new Routine('Sweep', () => this.sweep());
@@ -41,7 +46,10 @@ export class WakeUps implements OnModuleDestroy {
     private readonly settings: Settings,
     notifications: Notifications,
   ) {
-    notifications.on(WAKE_TOPIC, (wakeUp) => this.receive(wakeUp as WakeUp, false));
+    notifications.on(WAKE_TOPIC, (message) => {
+      const { sender, ...wakeUp } = message as Broadcast;
+      if (sender !== this.id) this.receive(wakeUp, false);
+    });
   }
 
   subscribe(subscriber: Subscriber): void {
@@ -108,7 +116,8 @@ export class WakeUps implements OnModuleDestroy {
   }
 
   private broadcast(wakeUps: WakeUp[]): void {
+    const messages = wakeUps.map((wakeUp): Broadcast => ({ ...wakeUp, sender: this.id }));
     // If this fails, the sweep finds the runs.
-    Notifications.send(this.database.firing, WAKE_TOPIC, wakeUps).catch(() => undefined);
+    Notifications.send(this.database.firing, WAKE_TOPIC, messages).catch(() => undefined);
   }
 }

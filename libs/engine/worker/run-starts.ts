@@ -41,7 +41,7 @@ export class RunStarts {
       try {
         const group = groups.get(run.groupId) as KnownGroup;
         if (hasLists(group)) this.checkLists(run, group);
-        runs.push(Object.assign(run, { group: group.name, payload: this.secrets.decrypted(run) }));
+        runs.push({ ...run, group: group.name, payload: this.secrets.decrypted(run) });
       } catch (error) {
         const final = !(error instanceof UnreadableSecret && error.mayPass);
         refused.push(
