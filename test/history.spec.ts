@@ -69,12 +69,13 @@ describe('a search for runs', () => {
     },
   );
 
-  it('pages through a common word, whether or not the newest runs have it', async () => {
+  it('pages through a word that is common in an older partition', async () => {
+    await cluster.sql("SELECT tminus.add_history_partition(now() - interval '9 days', 1)");
     await cluster.sql(
       `INSERT INTO tminus.run_history
-       SELECT copy.* FROM tminus.run_history run, generate_series(1, 5703) n,
-         jsonb_populate_record(run, jsonb_build_object('id', 1e9 + n, 'job_id', 0,
-           'search', CASE WHEN n BETWEEN 601 AND 5700 THEN 'pear' ELSE 'plum' END)) copy
+       SELECT copy.* FROM tminus.run_history run, unnest(ARRAY(SELECT generate_series(1, 600)) || 9000) n,
+         jsonb_populate_record(run, jsonb_build_object('id', 1e9 + n, 'job_id', 0, 'search', 'plum',
+           'finished_at', CASE WHEN n < 9000 THEN now() - interval '9 days' ELSE run.finished_at END)) copy
        WHERE run.id = $1`,
       [ended.runId],
     );
@@ -83,7 +84,7 @@ describe('a search for runs', () => {
     const second = await idsOf({ search: 'plum', limit: '2', cursor: first[1] });
     await cluster.sql('DELETE FROM tminus.run_history WHERE job_id = 0');
 
-    expect([...first, ...second].map((id) => id - 1e9)).toEqual([5703, 5702, 5701, 600]);
+    expect([...first, ...second].map((id) => id - 1e9)).toEqual([9000, 600, 599, 598]);
   });
 
   it('refuses a search with no word', async () => {

@@ -1,4 +1,4 @@
-import { allOf, idsOf, newestMatches, Prisma, type Sql } from '#platform/database';
+import { allOf, idsOf, NEWEST_ROWS, newestMatches, Prisma, type Sql } from '#platform/database';
 
 export interface RunFilter {
   /** Conditions on the alias `run`, which is an open run or one in the history. */
@@ -16,7 +16,8 @@ const WITH_JOBS = Prisma.sql`(
 
 /** Those with a run below the cursor, the one with the newest such run first. */
 const PARTITIONS = `
-  SELECT tminus.to_ms(starts_at) AS "startsAt", tminus.to_ms(ends_at) AS "endsAt", newest.id::text AS "newestId"
+  SELECT tminus.to_ms(starts_at) AS "startsAt", tminus.to_ms(ends_at) AS "endsAt", newest.id::text AS "newestId",
+    max(newest.id) OVER () - newest.id < ${NEWEST_ROWS} AS "isRecent"
   FROM tminus.history_partitions, LATERAL (
     SELECT id FROM tminus.run_history
     WHERE finished_at >= starts_at AND finished_at < ends_at AND ($1::bigint IS NULL OR id < $1::bigint)
@@ -28,6 +29,13 @@ interface Partition {
   startsAt: number;
   endsAt: number;
   newestId: string;
+  /** It has some of the newest runs below the cursor. */
+  isRecent: boolean;
+}
+
+interface PartitionFilter extends Pick<Partition, 'isRecent'>, Pick<RunFilter, 'terms'> {
+  /** Every condition but the terms. */
+  isWanted: Prisma.Sql;
 }
 
 /** Words that this many runs of a partition have are common in it. */
@@ -74,13 +82,12 @@ async function findOpen(sql: Sql, filter: RunFilter, take: number): Promise<stri
 
 /**
  * PostgreSQL cannot tell how many runs have several words together, and a wrong guess reads the whole
- * partition. So the index of words is asked first. Only words that prove common there are looked for
- * among the partition's newest runs.
+ * partition. So the plan is chosen here. Walking a partition's newest runs suits common words, but a
+ * rare one must not pay for that in each: older partitions first ask their index which kind it is.
  */
 async function findInPartition(
   sql: Sql,
-  isWanted: Prisma.Sql,
-  terms: readonly string[],
+  { isWanted, terms, isRecent }: PartitionFilter,
   take: number,
 ): Promise<string[]> {
   const table = Prisma.sql`(SELECT id, search FROM tminus.run_history run WHERE ${isWanted})`;
@@ -88,8 +95,11 @@ async function findInPartition(
   const matches = hasTerms('run.search', terms);
   if (!matches) return idsOf(sql, Prisma.sql`${ids} ORDER BY run.id DESC LIMIT ${take}`);
 
-  const some = await idsOf(sql, Prisma.sql`${ids} WHERE ${matches} LIMIT ${COMMON}`);
-  return some.length < COMMON ? some : newestMatches(sql, { table, alias: 'run', matches }, take);
+  if (!isRecent) {
+    const some = await idsOf(sql, Prisma.sql`${ids} WHERE ${matches} LIMIT ${COMMON}`);
+    if (some.length < COMMON) return some;
+  }
+  return newestMatches(sql, { table, alias: 'run', matches }, take);
 }
 
 /**
@@ -102,17 +112,18 @@ export async function findRuns(sql: Sql, filter: RunFilter, take: number): Promi
   const { matches, terms, cursor } = filter;
   let ids = await findOpen(sql, filter, take);
   const partitions = await sql.query<Partition>(PARTITIONS, [cursor ?? null]);
-  for (const partition of partitions) {
+  for (const { startsAt, endsAt, newestId, isRecent } of partitions) {
     const oldest = ids[take - 1];
-    if (oldest && BigInt(oldest) > BigInt(partition.newestId)) break;
+    if (oldest && BigInt(oldest) > BigInt(newestId)) break;
     const isWanted = allOf(
-      Prisma.sql`finished_at >= tminus.from_ms(${partition.startsAt})`,
-      Prisma.sql`finished_at < tminus.from_ms(${partition.endsAt})`,
+      Prisma.sql`finished_at >= tminus.from_ms(${startsAt})`,
+      Prisma.sql`finished_at < tminus.from_ms(${endsAt})`,
       cursor && Prisma.sql`id < ${cursor}::bigint`,
       oldest && Prisma.sql`id > ${oldest}::bigint`,
       matches,
     );
-    ids = newest([...ids, ...(await findInPartition(sql, isWanted, terms, take))], take);
+    const found = await findInPartition(sql, { isWanted, terms, isRecent }, take);
+    ids = newest([...ids, ...found], take);
   }
   return ids;
 }

@@ -14,7 +14,7 @@ export {
   isStatementTimeout,
   isUniqueViolation,
 } from './errors';
-export { allOf, idsOf, newestMatches } from './newest-matches';
+export { allOf, idsOf, NEWEST_ROWS, newestMatches } from './newest-matches';
 export { Notifications } from './notifications';
 export { prepareDatabase } from './prepare-database';
 export { PrivatePostgres } from './private-server/private-postgres';

@@ -1,7 +1,7 @@
 import { Prisma } from './generated/client';
 import type { Sql } from './sql';
 
-const NEWEST_ROWS = 5000;
+export const NEWEST_ROWS = 5000;
 
 export interface Filter {
   /** A table or a subquery, and the alias by which the conditions know it. */
