@@ -92,6 +92,7 @@ export { requeueRuns } from './sql/requeue-runs';
 export { setOverlap } from './sql/set-overlap';
 export type { Outcome } from './sql/withdraw-runs';
 export { Advances } from './test-clock/advances';
+export { Bookmark } from './timers/bookmark';
 export { connectRedisServer } from './timers/connect-redis';
 export { TimerQueue } from './timers/timer-queue';
 export { armOnCommit, Timers } from './timers/timers';

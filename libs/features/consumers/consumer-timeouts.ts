@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type AttemptEnd, DEFAULT_TIMEOUT, endOf, type HeldRun, Leases } from '#engine';
+import { type AttemptEnd, Bookmark, DEFAULT_TIMEOUT, endOf, type HeldRun, Leases } from '#engine';
 import { Clock, Database } from '#platform/database';
 import { Duty } from '#platform/runtime';
 import { durationMs } from '#schedule';
@@ -9,17 +9,15 @@ import { type Defaults, NAME_PREFIX } from './consumer';
 export const CONSUMERS_ATTEMPTS = `
   SELECT id::text, job_id::text AS "jobId", group_id AS "groupId", lease_token AS token, policy,
     failures, attempt, worker, cancel_requested AS "cancelRequested",
-    tminus.to_ms(run.started_at) AS "startedAt", defaults
+    tminus.to_ms(run.started_at) AS "startedAt", tminus.to_ms(lease_expires_at) AS at, defaults
   FROM tminus.runs_view run LEFT JOIN tminus.workers consumer ON consumer.name = run.worker
   WHERE state = 'running' AND lease_expires_at IS NOT NULL AND starts_with(worker, '${NAME_PREFIX}')`;
 
-/**
- * A timeout is stored as it was written, so only the default one can be judged here. Leases that have
- * expired are left to the rescuer, which spares a walk over all that an old snapshot keeps of them.
- */
-const FIND_CANDIDATES = `${CONSUMERS_ATTEMPTS} AND lease_expires_at >= tminus.real_now()
+/** A timeout is stored as it was written, so only the default one can be judged here. */
+const FIND_CANDIDATES = `${CONSUMERS_ATTEMPTS} AND lease_expires_at >= tminus.from_ms($1::float8)
     AND (coalesce(policy ->> 'timeout', defaults ->> 'timeout') IS NOT NULL
-      OR run.started_at < tminus.now() - interval '${durationMs(DEFAULT_TIMEOUT)} ms')`;
+      OR run.started_at < tminus.now() - interval '${durationMs(DEFAULT_TIMEOUT)} ms')
+  ORDER BY lease_expires_at`;
 
 export type ConsumersAttempt = HeldRun & { startedAt: number; defaults: Defaults | null };
 
@@ -34,16 +32,23 @@ export function deadlineOf(attempt: ConsumersAttempt): number {
 /** Ends consumers' attempts at their timeouts, as a worker does for its own. */
 @Injectable()
 export class ConsumerTimeouts {
+  private readonly bookmark: Bookmark;
+
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly leases: Leases,
-  ) {}
+  ) {
+    this.bookmark = new Bookmark(clock);
+  }
 
   /** An advance never moves a test clock during an attempt, so no step of it can bring a timeout. */
   @Duty(1000, { isHousekeeping: true })
   async runOnce(): Promise<void> {
-    await this.endOverdue(await this.database.firing.query<ConsumersAttempt>(FIND_CANDIDATES));
+    const candidates = await this.bookmark.look((since) =>
+      this.database.firing.query<ConsumersAttempt & { at: number }>(FIND_CANDIDATES, [since]),
+    );
+    await this.endOverdue(candidates);
   }
 
   /** Says whether any of them was overdue. */
