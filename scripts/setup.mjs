@@ -19,7 +19,8 @@ function installPackages() {
   const lock = readFileSync(join(root, 'package-lock.json'), 'utf8');
   const stamp = join(root, 'node_modules/.tminus-lock.json');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--loglevel=error']);
+  const quietly = ['--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'];
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', ...quietly]);
   writeFileSync(stamp, lock);
 }
 

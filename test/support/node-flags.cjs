@@ -10,7 +10,7 @@ const FOR_TESTS = [
 ];
 /** A process that lives for seconds gains nothing from optimised JavaScript either. */
 const SHORT_LIFE = [...FOR_TESTS, '--no-opt'];
-const FROM_CACHE = ['--no-flush-bytecode', `--require=${require.resolve('./code-cache.cjs')}`];
+const FROM_CACHE = ['--no-flush-bytecode', `--require=${__dirname}/code-cache.cjs`];
 
 exports.FOR_TESTS = FOR_TESTS;
 exports.SHORT_LIFE = SHORT_LIFE;
