@@ -1,3 +1,4 @@
+import { Client } from 'pg';
 import { Database, prepareDatabase } from '#platform/database';
 import { Settings } from '#platform/settings';
 import { claimDueRuns } from '../libs/engine/sql/claim-due-runs';
@@ -79,4 +80,45 @@ it('reads none of the runs that are parked behind a serial key', async () => {
 
   expect(lines).toMatchObject([{ count: 1 }]);
   expect(scans.runs_to_claim).toBeLessThan(200);
+});
+
+it('counts for a limit without reading what an old snapshot keeps', async () => {
+  const [backup, worker] = [1, 2].map(() => new Client(database.connectionConfig.connectionString));
+  await Promise.all([backup.connect(), worker.connect()]);
+  await backup.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1');
+  await worker.query(`
+    SET enable_seqscan = off; SET enable_bitmapscan = off;
+    INSERT INTO tminus.limits (scope, name, concurrency, rate_count, rate_period_ms)
+    VALUES ('handler', 'busy', 10, 100, 3600000);
+    INSERT INTO tminus.runs (job_id, group_id, handler, queue, payload, priority, origin, exclusive, due_at,
+      available_at, started_at, state, attempt, worker, lease_token, lease_expires_at)
+    SELECT n, 1, 'busy', 'busy', 'null', 0, 'once', false, long_ago, long_ago, long_ago, 'running', 1, 'test',
+      gen_random_uuid(), long_ago + n * interval '1 s'
+    FROM generate_series(1, 2003) n, LATERAL (SELECT now() - interval '1 day') earlier (long_ago);
+    INSERT INTO tminus.limit_starts (scope, name, group_id, at, count)
+    SELECT 'handler', 'busy', 0, now() - (n - 1) * interval '1 day', 1 FROM generate_series(1, 2000) n;
+    DELETE FROM tminus.limit_starts WHERE at < now();
+    DELETE FROM tminus.runs WHERE queue = 'busy' AND job_id <= 2000`);
+  const entriesRead = async () => {
+    const { rows } = await worker.query(`
+      SELECT sum(pg_stat_get_xact_tuples_returned(name::regclass))::integer
+      FROM unnest(ARRAY['tminus.runs_leased', 'tminus.limit_starts_by_time']) name`);
+    return rows[0].sum;
+  };
+  const admit = async () => {
+    const before = await entriesRead();
+    const { rows } = await worker.query(
+      "SELECT * FROM tminus.admit('busy', '{1}', '{\"\"}', '{50}')",
+    );
+    return { allowed: rows[0].allowed, read: (await entriesRead()) - before };
+  };
+
+  await worker.query('BEGIN');
+  const [first, second] = [await admit(), await admit()];
+  await Promise.all([backup.end(), worker.end()]);
+
+  // The three runs that are left still count, though their leases ran out long ago.
+  expect([first.allowed, second.allowed]).toEqual([[7], [7]]);
+  expect(first.read).toBeGreaterThan(2000);
+  expect(second.read).toBeLessThan(20);
 });
