@@ -22,7 +22,7 @@ export default defineConfig(({ mode }) => ({
     // Loading tminus takes longer than most files' tests, so a worker does it once for all its files.
     isolate: false,
     // Many tests wait for other processes, so there is work for more workers than a small machine has cores.
-    maxWorkers: 5,
+    maxWorkers: 4,
     execArgv: FOR_TESTS,
     sequence: { hooks: 'list', sequencer: SlowestFirst },
     testTimeout: 90_000,

@@ -88,8 +88,8 @@ it('counts for a limit without reading what an old snapshot keeps', async () => 
   await backup.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1');
   await worker.query(`
     SET enable_seqscan = off; SET enable_bitmapscan = off;
-    INSERT INTO tminus.limits (scope, name, concurrency, rate_count, rate_period_ms)
-    VALUES ('handler', 'busy', 10, 100, 3600000);
+    INSERT INTO tminus.limits (scope, name, concurrency, rate_count, rate_period, rate_period_ms)
+    VALUES ('handler', 'busy', 10, 100, '1h', 3600000);
     INSERT INTO tminus.runs (job_id, group_id, handler, queue, payload, priority, origin, exclusive, due_at,
       available_at, started_at, state, attempt, worker, lease_token, lease_expires_at)
     SELECT n, 1, 'busy', 'busy', 'null', 0, 'once', false, long_ago, long_ago, long_ago, 'running', 1, 'test',

@@ -1,4 +1,5 @@
-import type { Claimed, ClaimedRun } from '../sql/claim-due-runs';
+import { groupBy } from '#platform/runtime';
+import type { Claimed } from '../sql/claim-due-runs';
 import type { Line } from '../sql/find-due-lines';
 
 interface KnownLine extends Line {
@@ -73,19 +74,16 @@ export class DueLines {
     );
     const takes: Take[] = [];
     let left = limit;
-    for (const level of groupBy(lines, ({ priority }) => priority)) {
+    for (const level of groupBy(lines, ({ priority }) => priority).values()) {
       if (left === 0) break;
-      left -= deal(
-        left,
-        groupBy(level, ({ groupId }) => groupId),
-        (group, share) =>
-          deal(share, group, (line, wanted) => {
-            const count = roomFor(line, Math.min(wanted, line.count));
-            if (count > 0) takes.push({ ...line, count, wakes: this.wakes });
-            line.count -= count;
-            line.taken += count;
-            return count;
-          }),
+      left -= deal(left, [...groupBy(level, ({ groupId }) => groupId).values()], (group, share) =>
+        deal(share, group, (line, wanted) => {
+          const count = roomFor(line, Math.min(wanted, line.count));
+          if (count > 0) takes.push({ ...line, count, wakes: this.wakes });
+          line.count -= count;
+          line.taken += count;
+          return count;
+        }),
       );
     }
     return takes;
@@ -93,7 +91,7 @@ export class DueLines {
 
   /** Learns from a claim. A line that gave fewer runs than it was allowed has no more to give. */
   settle(takes: readonly Take[], { runs, allowed, isFull }: Claimed): void {
-    const won = new Map(groupBy(runs, keyOf).map((some) => [keyOf(some[0] as ClaimedRun), some]));
+    const won = groupBy(runs, keyOf);
     const fellShort = takes.map(
       (take, index) => !isFull && (won.get(keyOf(take))?.length ?? 0) < (allowed[index] ?? 0),
     );
@@ -119,17 +117,6 @@ export class DueLines {
   private turnOf({ groupId }: Line): number {
     return this.groupTurns.get(groupId) ?? 0;
   }
-}
-
-function groupBy<Item>(items: readonly Item[], keyOfItem: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const key = keyOfItem(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** Offers each taker an even share of what is left, and gives the total that they took. */

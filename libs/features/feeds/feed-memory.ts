@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Events, groupBy, type Handover, isOutdated, type SentReminder } from '#features/reminders';
+import { Events, type Handover, isOutdated, type SentReminder } from '#features/reminders';
 import { type CalendarFeed, Clock, Database } from '#platform/database';
+import { groupBy } from '#platform/runtime';
 import { occurrenceIn } from './event-drafts';
 import type { EventWrite, Link } from './plan-refresh';
 

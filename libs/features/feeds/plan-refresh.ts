@@ -1,7 +1,8 @@
 /** What a refresh has to write, given the file and what earlier refreshes wrote. */
 import { createHash } from 'node:crypto';
-import { type EventInput, groupBy } from '#features/reminders';
+import { type EventInput } from '#features/reminders';
 import { stringifyJson } from '#platform/json';
+import { groupBy } from '#platform/runtime';
 import { approximateMs, END_OF_TIME, readOffsetDuration } from '#schedule';
 import { type EventDraft, type EventDrafter, occurrenceIn } from './event-drafts';
 import { type Meeting, occurrencesOf } from './ics/meeting';

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { PayloadRules } from '#engine';
 import { isoTime, movedView } from '#platform/http';
 import { parseExact } from '#platform/json';
+import { groupBy } from '#platform/runtime';
 import { yearBoundCron } from '#schedule';
 import {
   type EventDetails,
@@ -13,7 +14,6 @@ import {
   zoneOf,
 } from './event-record';
 import type { EventFacts, EventView, ReminderEffectView, ReminderView } from './event-view.dto';
-import { groupBy } from './group-by';
 import { effectsOf } from './plan-effects';
 import type { EventPlan } from './plan-event';
 import { shownRows } from './moved-occurrences';

@@ -26,7 +26,6 @@ export {
   WrittenEventView,
 } from './event-view.dto';
 export { Events } from './events';
-export { groupBy } from './group-by';
 export { changedInput } from './read-event';
 export { OWNER_PREFIX, reminderKeyPrefix } from './reminder-jobs';
 export { EventPurgeModule, EventsModule, RemindersModule } from './reminders.module';

@@ -2,6 +2,7 @@
  * A series has a row for each start, so an occurrence that moves gets a new one. If that is too late
  * to be sent, its recipient has still had the reminder, for the start that the occurrence had.
  */
+import { groupBy } from '#platform/runtime';
 import { midnightOf } from '#schedule';
 import {
   type EventRecord,
@@ -11,7 +12,6 @@ import {
   type ReminderRecord,
   type StoredOccurrence,
 } from './event-record';
-import { groupBy } from './group-by';
 import type { PlannedReminder } from './plan-reminder';
 import { excuse, SKIPPED_BECAUSE } from './sent-reminders';
 

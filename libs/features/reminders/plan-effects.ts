@@ -1,5 +1,6 @@
 /** What a plan means for each recipient, for a person to read before it is carried out. */
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '#platform/runtime';
 import {
   type EventRecord,
   isListed,
@@ -10,7 +11,6 @@ import {
   type ReminderSpec,
   specOf,
 } from './event-record';
-import { groupBy } from './group-by';
 import type { EventPlan } from './plan-event';
 import type { PlannedReminder } from './plan-reminder';
 import { isExcused, sentBefore } from './moved-occurrences';

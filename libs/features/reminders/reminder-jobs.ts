@@ -3,9 +3,9 @@ import { CallerChecks, type GroupRef, type JobSpec, PayloadRules, PayloadSecrets
 import { MESSAGE_HANDLER, unwrapMessage } from '#features/delivery';
 import { isoTime, underField } from '#platform/http';
 import { parseExact, stringifyJson } from '#platform/json';
+import { groupBy } from '#platform/runtime';
 import { durationMs } from '#schedule';
 import type { EventDetails, ReminderSpec } from './event-record';
-import { groupBy } from './group-by';
 import type { PlannedReminder } from './plan-reminder';
 import { offsetIdentity, type WantedReminder } from './read-reminder';
 import type { RunEvent } from './run-event';

@@ -5,6 +5,7 @@ export { withDeadline } from './deadline';
 export { describeError, stackOf } from './describe-error';
 export { type DeclaredDuty, dutiesOf, Duty } from './duty';
 export { FailureLog } from './failure-log';
+export { groupBy } from './group-by';
 export { lazy } from './lazy';
 export { createLogger } from './logger';
 export { Middleware } from './middleware';

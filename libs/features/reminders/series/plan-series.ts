@@ -1,8 +1,8 @@
 /** Which reminders of a series have jobs, as pure functions. Only those that are near do. */
 import { InputError } from '#platform/http';
+import { groupBy } from '#platform/runtime';
 import { DAY_MS, END_OF_TIME } from '#schedule';
 import { type EventRecord, isListed, isToCome, type ReminderRecord } from '../event-record';
-import { groupBy } from '../group-by';
 import { excuseMoved } from '../moved-occurrences';
 import type { ReminderChanges } from '../plan-event';
 import { isOverdue, miss, missOverdue, type PlannedReminder, planReminder } from '../plan-reminder';
