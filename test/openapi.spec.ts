@@ -134,7 +134,9 @@ it('makes a client that compiles, and that runs a job', async () => {
     await run('oazapfts', process.env.TEST_OPENAPI_FILE, 'api.ts');
     await run('tsc', '--strict', '--skipLibCheck', '--module', 'nodenext', 'program.ts');
 
-    expect(await require(join(cwd, 'program.js')).drive(engine.api.url, engine.api.key)).toEqual([
+    expect(
+      await (await import(join(cwd, 'program.js'))).drive(engine.api.url, engine.api.key),
+    ).toEqual([
       201,
       [{ payload: ['x', 1], priority: 3 }],
       'now',

@@ -1,6 +1,6 @@
 /** What a refresh has to write, given the file and what earlier refreshes wrote. */
 import { createHash } from 'node:crypto';
-import { type EventInput } from '#features/reminders';
+import type { EventInput } from '#features/reminders';
 import { stringifyJson } from '#platform/json';
 import { groupBy } from '#platform/runtime';
 import { approximateMs, END_OF_TIME, readOffsetDuration } from '#schedule';
