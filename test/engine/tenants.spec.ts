@@ -114,10 +114,12 @@ it("changes a key's groups, within those of the admin, and for a poll that is op
 
   expect((await admin.send('PATCH', `/api-keys/${key.id}`, { groups: null })).status).toBe(403);
   await engine.client.apiKeys.change(key.id, { groups: ['right'] });
-  await engine.api.post('/jobs', { group: 'left', handler: 'moved' });
+  const job = await engine.api.post('/jobs', { group: 'left', handler: 'moved' });
 
   expect((await poll).items).toEqual([]);
   expect(await key.get('/session')).toMatchObject({ role: 'worker', groups: ['right'] });
+  // Every later advance would wait for its run to be claimed.
+  await engine.api.delete(`/jobs/${job.id}`);
 });
 
 it('renames a group, with its jobs, keys and signing secret', async () => {

@@ -65,18 +65,21 @@ async function drop(database: Database, name: string): Promise<boolean> {
 
 /**
  * Drops the partitions that are past the cutoff. Rows are deleted from the one that the cutoff falls
- * in, and from one that cannot be dropped now, as during a backup; that one goes another night.
+ * in, and from those that cannot be dropped now, as during a backup; they go another night.
  */
 export async function* purgeHistory(database: Database, { runs }: Cutoffs): AsyncIterable<number> {
+  let canDrop = true;
   for (const partition of await database.query<Partition>(FIND_PARTITIONS, [runs])) {
     const { name, startsAt, endsAt, isComplete } = partition;
-    if (isComplete && endsAt <= runs) {
+    if (canDrop && isComplete && endsAt <= runs) {
       let total = 0;
       for await (const count of inBatches(database, DELETE_DETAILS, [startsAt, endsAt])) {
         total += count;
         yield 0;
       }
-      if (await drop(database, name)) {
+      // What holds one partition holds the whole table, so the others are not tried in vain.
+      canDrop = await drop(database, name);
+      if (canDrop) {
         yield total;
         continue;
       }
