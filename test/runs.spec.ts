@@ -12,7 +12,7 @@ function handlerFile(name: string, source: string) {
   return path;
 }
 
-beforeAll(() => Promise.all([cluster.host('admin'), cluster.worker()]));
+beforeAll(() => Promise.all([cluster.host('admin'), cluster.host('worker')]));
 
 it('starts runs with one due time in the order of their creation', async () => {
   await cluster.api.put('/limits/other', { concurrency: 1 });

@@ -300,7 +300,7 @@ describe('TMINUS_HTTP_ALLOW', () => {
     const jobs = await Promise.all(payloads.map((payload) => create(payload, MANUAL)));
     expect(await program.stop()).toBe(0);
     expect(program.output).not.toContain(TOKEN);
-    await tminus.up();
+    await tminus.host('up');
 
     const refusal = /leads to the loopback address \S+, which TMINUS_HTTP_ALLOW does not list/;
     for (const [index, payload] of payloads.entries()) {

@@ -17,7 +17,7 @@ it('runs out of attempts, and does not fail the runs that were in its process', 
     expect(await cluster.spawn(['worker', '--handlers', HANDLERS]).exited).toBeNull();
     await cluster.sql("UPDATE tminus.runs SET lease_expires_at = now() WHERE state = 'running'");
   }
-  await cluster.worker();
+  await cluster.host('worker');
 
   const run = await cluster.api.runIn('failed', culprit.runId);
   expect(run).toMatchObject({ attempt: 5, error: expect.stringContaining('5 lost leases') });

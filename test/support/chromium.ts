@@ -10,6 +10,8 @@ function launchBrowser(): Promise<Browser> {
       '--disable-background-networking',
       '--disable-component-update',
       '--no-pings',
+      // A page lives for seconds, and gains nothing from optimised code.
+      '--js-flags=--no-opt --no-maglev --single-threaded-gc',
       // Without a graphics card, Chromium would emulate one, at great cost.
       '--disable-gpu',
       '--disable-software-rasterizer',

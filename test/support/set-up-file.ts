@@ -1,8 +1,11 @@
 // Runs before each test file.
 import { Logger } from '@nestjs/common';
+import { COSTS } from '../../libs/features/access/users/passwords';
 import { checkAnswers } from './openapi';
 
 Logger.overrideLogger(['fatal', 'error']);
+// A password takes a quarter of a second otherwise. Processes from the build keep the real costs.
+Object.assign(COSTS, [4096, 8, 1]);
 
 afterEach(checkAnswers);
 afterAll(checkAnswers);

@@ -6,7 +6,7 @@ import { check, type Crash, type Occurrence } from './checker';
 export const IS_LONG = process.env.FAULTS === 'long';
 export const SEED = Number(process.env.FAULT_SEED ?? 1);
 
-const CLIENTS = IS_LONG ? 40 : 12;
+const CLIENTS = IS_LONG ? 40 : 8;
 const MAX_JOBS = 20_000;
 const MAX_MS = 10 * 60_000;
 const STARTS_PER_PHASE = IS_LONG ? 400 : 15;

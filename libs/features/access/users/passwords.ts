@@ -12,7 +12,7 @@ export type StoredPassword = Pick<User, 'passwordRecipe' | 'passwordHash'>;
 export const MIN_PASSWORD_LENGTH = 8;
 
 /** N, r and p: 32 MiB, three times over. Each recipe has its own costs, so these can be raised. */
-const COSTS = [2 ** 15, 8, 3];
+export const COSTS = [2 ** 15, 8, 3];
 const MAX_MEMORY = 256 * 1024 * 1024;
 
 function newRecipe(): string {
