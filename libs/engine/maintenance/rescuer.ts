@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, Database } from '#platform/database';
-import { Duty } from '#platform/runtime';
+import { Contact, Duty } from '#platform/runtime';
 import { Settings } from '#platform/settings';
 import type { AttemptEnd } from '../sql/finish-attempts';
 import { Bookmark } from '../timers/bookmark';
@@ -30,8 +30,7 @@ interface ExpiredLease extends HeldRun {
 /** Takes runs back from workers that have stopped renewing their leases. */
 @Injectable()
 export class Rescuer {
-  private lastContact = -Infinity;
-  private inContactSince = 0;
+  private readonly contact = new Contact();
   /** When runs were last found locked. A lock stops renewals too, so they get the same grace. */
   private readonly blocked = new Map<string, number>();
   private readonly bookmark: Bookmark;
@@ -53,10 +52,9 @@ export class Rescuer {
   async runOnce(): Promise<void> {
     const expired = await this.findExpired();
     const now = performance.now();
-    if (now - this.lastContact > LONGEST_GAP_MS) this.inContactSince = now;
-    this.lastContact = now;
+    const inContactMs = this.contact.note(LONGEST_GAP_MS, now);
 
-    if (expired.length === 0 || now - this.inContactSince < this.settings.leaseMs) return;
+    if (expired.length === 0 || inContactMs < this.settings.leaseMs) return;
     for (const [id, since] of this.blocked) {
       if (now - since > this.settings.leaseMs) this.blocked.delete(id);
     }
@@ -71,7 +69,7 @@ export class Rescuer {
         this.database.firing.query<ExpiredLease>(FIND_EXPIRED, [since]),
       );
     } catch (error) {
-      this.lastContact = -Infinity;
+      this.contact.lose();
       throw error;
     }
   }

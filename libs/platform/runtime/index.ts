@@ -1,6 +1,7 @@
 export { Ambient } from './ambient';
 export { Batcher } from './batcher';
 export { ByteBudget } from './byte-budget';
+export { Contact } from './contact';
 export { withDeadline } from './deadline';
 export { describeError, stackOf } from './describe-error';
 export { type DeclaredDuty, dutiesOf, Duty } from './duty';

@@ -5,7 +5,7 @@ import {
 } from '@nestjs/common';
 import { CANCEL_TOPIC, Leases } from '#engine';
 import { Database, Notifications } from '#platform/database';
-import { Routine } from '#platform/runtime';
+import { Contact, Routine } from '#platform/runtime';
 import { Settings } from '#platform/settings';
 import { FAILURE, SUCCESS } from '../protocol/envelope';
 import { IS_GIVEN, mayHandBack } from './dispatches';
@@ -79,8 +79,7 @@ export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdo
   private readonly pulse = new Routine('WatchdogPulse', () =>
     Promise.resolve(this.timeInContact()),
   );
-  private inContactSince = 0;
-  private lastContact = -Infinity;
+  private readonly contact = new Contact();
 
   constructor(
     private readonly database: Database,
@@ -114,10 +113,7 @@ export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdo
 
   /** For how long this admin has been able to take results without a break. */
   private timeInContact(): number {
-    const now = performance.now();
-    if (now - this.lastContact > this.settings.xxlExecutorTimeoutMs / 2) this.inContactSince = now;
-    this.lastContact = now;
-    return now - this.inContactSince;
+    return this.contact.note(this.settings.xxlExecutorTimeoutMs / 2);
   }
 
   private async renewLeases(): Promise<void> {
@@ -143,7 +139,7 @@ export class Watchdog implements OnApplicationBootstrap, BeforeApplicationShutdo
         if (due.flatMap(({ dispatches }) => dispatches).length < BATCH_SIZE) break;
       }
     } catch (error) {
-      this.lastContact = -Infinity;
+      this.contact.lose();
       throw error;
     }
   }
