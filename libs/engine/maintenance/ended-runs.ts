@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Clock, Database } from '#platform/database';
 import { Duty } from '#platform/runtime';
-import { lockEndedRuns } from '../sql/archive-runs';
+import { canGiveWayToBurst, lockEndedRuns } from '../sql/archive-runs';
 import { type EndedRun, findFirstEnded, takeReports } from '../sql/report-ended-runs';
 import { Bookmark } from '../timers/bookmark';
 import { Archive } from './archive';
 
-/** Past a small first batch, a pass leaves younger runs alone, so that it takes little from a burst. */
+/** Past a small first batch, a pass leaves younger runs alone, so that it takes little from firing. */
 const SETTLE_MS = 3000;
-/** And it takes one large batch only, until runs have waited this long. */
+/** Until runs have waited this long, it takes one large batch only, and none at all during a burst. */
 const BEHIND_MS = 15_000;
 const FIRST_BATCH_SIZE = 200;
 const BATCH_SIZE = 1000;
@@ -40,7 +40,7 @@ export class EndedRuns {
   @Duty(500)
   async runOnce(): Promise<void> {
     const until = performance.now() + MAX_PASS_MS;
-    for (let size = FIRST_BATCH_SIZE; await this.hasEndedRuns(); size = BATCH_SIZE) {
+    for (let size = FIRST_BATCH_SIZE; await this.hasWork(); size = BATCH_SIZE) {
       const began = performance.now();
       const rest = await this.database.transaction(() => this.takeBatch(size));
       const shouldGoOn = rest === 'urgent' || (rest === 'due' && size === FIRST_BATCH_SIZE);
@@ -49,9 +49,12 @@ export class EndedRuns {
     }
   }
 
-  private async hasEndedRuns(): Promise<boolean> {
-    const first = await this.bookmark.look((since) => findFirstEnded(this.database.firing, since));
-    return first.length > 0;
+  private async hasWork(): Promise<boolean> {
+    const { firing } = this.database;
+    const [first] = await this.bookmark.look((since) => findFirstEnded(firing, since));
+    if (!first) return false;
+    const isBehind = this.clock.now() - first.at >= BEHIND_MS;
+    return isBehind || !(await canGiveWayToBurst(firing, this.bookmark.since));
   }
 
   /** Says how soon the runs that are left should follow. */

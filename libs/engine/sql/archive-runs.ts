@@ -1,4 +1,5 @@
 import type { Sql } from '#platform/database';
+import { only } from '#platform/runtime';
 
 /** The columns that go to the history, and come back, as they are. */
 export const ARCHIVED_COLUMNS = `
@@ -31,6 +32,16 @@ const LOCK = `
     ${lock('is_reported', 'finished_at')}
     LIMIT $1::integer
   ) ended`;
+
+/** By the real time, since on a test clock all the runs of a step end at one instant. */
+const CAN_GIVE_WAY = `
+  SELECT EXISTS (
+    SELECT FROM tminus.runs
+    WHERE finished_at BETWEEN tminus.real_now() - interval '100 ms' AND tminus.real_now() OFFSET 200
+  ) AND NOT EXISTS (
+    SELECT FROM tminus.runs
+    WHERE finished_at >= tminus.from_ms($1::float8) AND NOT is_reported AND ${IS_CHILDLESS} = false
+  ) AS answer`;
 
 const ADD_PARTITIONS = `
   SELECT count(tminus.add_history_partition(tminus.from_ms(instant), $2::integer))::integer
@@ -78,6 +89,11 @@ export async function lockEndedRuns(sql: Sql, since: number, limit: number): Pro
   let total = 0;
   const runs = locked.filter(({ bytes }, index) => (total += bytes) <= MAX_BYTES || index === 0);
   return { runs, isFull: locked.length === limit || runs.length < locked.length };
+}
+
+/** Whether over 2,000 runs a second are ending, and none that has ended since that time has children. */
+export async function canGiveWayToBurst(sql: Sql, since: number): Promise<boolean> {
+  return only(await sql.query<{ answer: boolean }>(CAN_GIVE_WAY, [since])).answer;
 }
 
 /** Makes sure that the history has a partition for each instant. A new one spans up to `days`. */

@@ -120,6 +120,11 @@ interface Row {
   ended: RunResult[];
 }
 
+/** `unnest` pads a short array with nulls, so those need not be sent. */
+function trimmed<Value>(values: (Value | undefined)[]): (Value | undefined)[] {
+  return values.slice(0, values.findLastIndex((value) => value !== undefined) + 1);
+}
+
 /** Records how attempts ended. */
 export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<Finished> {
   const [row] = await sql.query<Row>(FINISH, [
@@ -127,9 +132,9 @@ export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Pro
     ends.map(({ jobId }) => jobId),
     ends.map(({ token }) => token),
     ends.map(({ outcome }) => outcome),
-    ends.map(({ result }) => result ?? null),
-    ends.map(({ error }) => (error === undefined ? null : storable(error, MAX_ERROR_LENGTH))),
-    ends.map(({ retryInMs }) => retryInMs ?? null),
+    trimmed(ends.map(({ result }) => result)),
+    trimmed(ends.map(({ error }) => error && storable(error, MAX_ERROR_LENGTH))),
+    trimmed(ends.map(({ retryInMs }) => retryInMs)),
   ]);
   const { busyJobs, ended } = row as Row;
   return { ended, blocked: ends.filter(({ jobId }) => busyJobs.includes(jobId)) };

@@ -29,3 +29,8 @@ export function endOf(run: HeldRun, ending: Ending, handlersRetry?: RetryPolicy)
   const failure = { failures: failures + 1, retryAfterMs };
   return { ...end, retryInMs: retryDelayMs(failure, [policy?.retry, handlersRetry]) };
 }
+
+/** Undoes a claim. The run uses no attempt, and is pending again after that time. */
+export function notBegun({ id, jobId, token }: HeldRun, retryInMs = 0): AttemptEnd {
+  return { id, jobId, token, outcome: null, retryInMs };
+}

@@ -5,6 +5,7 @@ import { Settings } from '#platform/settings';
 import type { ClaimedRun } from '../sql/claim-due-runs';
 import type { Line } from '../sql/find-due-lines';
 import type { AttemptEnd } from '../sql/finish-attempts';
+import type { Lease } from '../sql/renew-leases';
 import { CANCEL_TOPIC } from '../sql/request-cancel';
 import { Backlog } from '../timers/backlog';
 import { WakeUps } from '../timers/wake-ups';
@@ -59,8 +60,9 @@ export class LeaseHolders {
 /** Claims runs when they come due, keeps their leases while the work is done, and records how it ended. */
 export class LeaseHolder {
   private readonly workers = new Map<string, QueueWorker>();
-  /** From the start of the attempt until its result is written. */
-  private readonly held = new Map<ClaimedRun, OpenAttempt>();
+  private readonly open = new Map<ClaimedRun, OpenAttempt>();
+  /** A flood has thousands of these, so they must not keep their runs and attempts in memory. */
+  private readonly unwritten = new Set<Lease>();
   private readonly poison: PoisonRuns;
   private readonly review = new Routine(PoisonRuns.name, () => this.claimPoisonRun());
   private readonly renewal = new Routine('LeaseRenewal', () => this.renewLeases());
@@ -73,7 +75,7 @@ export class LeaseHolder {
     const { leases, wakeUps, notifications, settings } = engine;
     this.poison = new PoisonRuns(leases, settings);
     notifications.on(CANCEL_TOPIC, (runId) => {
-      for (const [run, attempt] of this.held)
+      for (const [run, attempt] of this.open)
         if (run.id === runId) attempt.interrupt?.('cancelled');
     });
     wakeUps.subscribe({
@@ -101,7 +103,7 @@ export class LeaseHolder {
     await withDeadline(finished, shutdownGraceMs, 'Finishing').catch(() => undefined);
 
     const handedBack = closed.then(async () => {
-      for (const attempt of this.held.values()) attempt.interrupt?.('handedBack');
+      for (const attempt of this.open.values()) attempt.interrupt?.('handedBack');
       await finished;
       await andThen?.();
     });
@@ -119,24 +121,33 @@ export class LeaseHolder {
   }
 
   private workerOf(queue: string): QueueWorker {
+    return this.workers.get(queue) ?? this.addWorker(queue);
+  }
+
+  private addWorker(queue: string): QueueWorker {
     const { backlog, leases, settings } = this.engine;
-    const worker =
-      this.workers.get(queue) ??
-      new QueueWorker(
-        queue,
-        backlog,
-        new Slots({
-          slots: settings.concurrency,
-          slotsPerTarget: this.work.slotsPerTarget?.(queue),
-        }),
-        {
-          accepts: (line) => this.accepts(line),
-          claim: (lines) =>
-            leases.claim({ queue, lines, worker: this.work.name }, this.work.mayClaim?.(queue)),
-          perform: (run, onEnd) => this.perform(run, queue, onEnd),
-          giveBack: (runs) => this.giveBack(runs),
-        },
-      );
+    const slotsPerTarget = this.work.slotsPerTarget?.(queue);
+    const slots = new Slots({ slots: settings.concurrency, slotsPerTarget });
+    const letGo = (lease: Lease): void => {
+      this.letGo(lease);
+      worker.letGo();
+    };
+    const worker: QueueWorker = new QueueWorker(queue, backlog, slots, {
+      accepts: (line) => this.accepts(line),
+      claim: (lines) =>
+        leases.claim({ queue, lines, worker: this.work.name }, this.work.mayClaim?.(queue)),
+      attempt: (run) => {
+        const attempt = this.work.begin(run, queue);
+        this.open.set(run, attempt);
+        return attempt.ended;
+      },
+      record: (run, end) => {
+        this.open.delete(run);
+        if (!end) return letGo(run);
+        this.unwritten.add(end);
+        leases.record(end, letGo);
+      },
+    });
     this.workers.set(queue, worker);
     return worker;
   }
@@ -152,31 +163,22 @@ export class LeaseHolder {
     }
   }
 
-  private async perform(run: ClaimedRun, queue: string, onEnd: () => void): Promise<void> {
-    const attempt = this.work.begin(run, queue);
-    this.held.set(run, attempt);
-    const end = await attempt.ended;
-    onEnd();
-    if (end) await this.engine.leases.record(end);
-    this.held.delete(run);
-    if (this.held.size === 0) this.engine.onIdle?.();
-    if (this.poison.holds(run)) {
+  private letGo(lease: Lease): void {
+    this.unwritten.delete(lease);
+    if (this.open.size + this.unwritten.size === 0) this.engine.onIdle?.();
+    if (this.poison.holds(lease)) {
       this.poison.release();
       void this.review.tick();
     }
   }
 
-  private async giveBack(runs: ClaimedRun[]): Promise<void> {
-    await this.engine.leases.putOff(runs);
-    if (runs.some((run) => this.poison.holds(run))) this.poison.release();
-  }
-
   private async renewLeases(): Promise<void> {
-    const held = [...this.held];
+    const open = [...this.open];
+    const held = [...this.open.keys(), ...this.unwritten];
     if (held.length === 0) return;
-    const renewed = await this.engine.leases.renew(held.map(([run]) => run));
+    const renewed = await this.engine.leases.renew(held);
     const leases = new Map(renewed.map((lease) => [`${lease.id} ${lease.token}`, lease]));
-    for (const [run, attempt] of held) {
+    for (const [run, attempt] of open) {
       const lease = leases.get(`${run.id} ${run.token}`);
       if (!lease || lease.cancelRequested) attempt.interrupt?.(lease ? 'cancelled' : 'lost');
     }

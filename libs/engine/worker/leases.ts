@@ -21,7 +21,7 @@ import { Backlog } from '../timers/backlog';
 import type { Take } from '../timers/due-lines';
 import { Timers } from '../timers/timers';
 import { WakeUps } from '../timers/wake-ups';
-import type { HeldRun } from './ending';
+import { type HeldRun, notBegun } from './ending';
 import { holdBack, quietUntil } from './quiet-runs';
 import { RunLogWriter } from './run-log-writer';
 import { RunStarts } from './run-starts';
@@ -29,10 +29,16 @@ import { RunStarts } from './run-starts';
 const LONGEST_PAUSE_MS = 5000;
 const BLOCKED_RETRY_MS = 50;
 
+/** It has a callback, since a promise for each would double what a flood keeps in memory. */
+interface Unwritten {
+  end: AttemptEnd;
+  onWritten?: (end: AttemptEnd) => void;
+}
+
 /** 500 small results, or about 4 MB of large ones. */
 const RESULT_BATCHES = {
   maxSize: 500,
-  sizeOf: ({ result = '' }: AttemptEnd): number => Math.max(1, result.length / 8192),
+  sizeOf: ({ end }: Unwritten): number => Math.max(1, (end.result?.length ?? 0) / 8192),
 };
 
 function nothingIn(lines: readonly Line[]): Claimed {
@@ -43,7 +49,7 @@ function nothingIn(lines: readonly Line[]): Claimed {
 @Injectable()
 export class Leases implements OnApplicationShutdown {
   private readonly results = new Batcher(
-    (ends: AttemptEnd[]) => this.writeResults(ends),
+    (batch: Unwritten[]) => this.writeResults(batch),
     RESULT_BATCHES,
   );
   private readonly failures = new FailureLog('Results');
@@ -121,17 +127,15 @@ export class Leases implements OnApplicationShutdown {
   }
 
   /** Records the end in a batch with others, and waits out any outage, so that the work is not done again. */
-  async record(end: AttemptEnd): Promise<void> {
-    while ((await this.results.add(end))?.blocked.includes(end)) await sleep(BLOCKED_RETRY_MS);
+  record(end: AttemptEnd, onWritten?: (end: AttemptEnd) => void): void {
+    void this.results.add({ end, onWritten });
   }
 
-  /** Undoes the claim of runs that have not begun. They use no attempt, and wait for `until` if it is given. */
-  async putOff(runs: readonly HeldRun[], until?: number): Promise<void> {
-    const retryInMs = Math.max(0, (until ?? 0) - this.clock.now());
+  /** Undoes the claim of runs that have not begun. They use no attempt, and wait for `until`. */
+  async putOff(runs: readonly HeldRun[], until: number): Promise<void> {
+    const retryInMs = Math.max(0, until - this.clock.now());
     await Promise.all(
-      runs.map(({ id, jobId, token }) =>
-        this.record({ id, jobId, token, outcome: null, retryInMs }),
-      ),
+      runs.map((run) => new Promise((resolve) => this.record(notBegun(run, retryInMs), resolve))),
     );
   }
 
@@ -160,16 +164,20 @@ export class Leases implements OnApplicationShutdown {
 
   private async start(claimed: Claimed['runs']): Promise<ClaimedRun[]> {
     const { runs, refused } = await this.starts.prepare(claimed);
-    for (const end of refused) void this.record(end);
+    for (const end of refused) this.record(end);
     return runs;
   }
 
-  private async writeResults(ends: AttemptEnd[]): Promise<Finished | undefined> {
+  private async writeResults(batch: Unwritten[]): Promise<void> {
     // Whoever sees that a run has ended can read its whole log.
     await this.logs.flush();
-    return this.failures.keepTrying(
-      () => this.tryFinish(ends),
+    const finished = await this.failures.keepTrying(
+      () => this.tryFinish(batch.map(({ end }) => end)),
       () => this.isClosed,
     );
+    for (const { end, onWritten } of batch) {
+      if (!finished?.blocked.includes(end)) onWritten?.(end);
+      else setTimeout(() => this.record(end, onWritten), BLOCKED_RETRY_MS);
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { Settings } from '#platform/settings';
 import type { ClaimedRun } from '../sql/claim-due-runs';
 import type { Line } from '../sql/find-due-lines';
+import type { Lease } from '../sql/renew-leases';
 import type { Leases } from './leases';
 
 /**
@@ -43,8 +44,8 @@ export class PoisonRuns {
     return this.current;
   }
 
-  holds(run: ClaimedRun): boolean {
-    return run === this.current;
+  holds({ id, token }: Lease): boolean {
+    return id === this.current?.id && token === this.current.token;
   }
 
   release(): void {

@@ -2,8 +2,10 @@ import { setImmediate } from 'node:timers/promises';
 import { FailureLog } from '#platform/runtime';
 import type { ClaimedRun } from '../sql/claim-due-runs';
 import type { Line } from '../sql/find-due-lines';
+import type { AttemptEnd } from '../sql/finish-attempts';
 import type { Backlog } from '../timers/backlog';
 import type { Take } from '../timers/due-lines';
+import { notBegun } from './ending';
 import type { Slots } from './slots';
 
 /** In a flood, the database works on one claim while this process starts the runs of another. */
@@ -14,22 +16,22 @@ const LONGEST_WAIT_MS = 250;
 export interface QueueWork {
   accepts(line: Line): boolean;
   claim(lines: Take[]): Promise<ClaimedRun[]>;
-  /** Resolves when the result is written, having called `onEnd` when the attempt ended. */
-  perform(run: ClaimedRun, onEnd: () => void): Promise<void>;
-  giveBack(runs: ClaimedRun[]): Promise<void>;
+  attempt(run: ClaimedRun): Promise<AttemptEnd | undefined>;
+  /** Must call `letGo` once the end is written. */
+  record(run: ClaimedRun, end: AttemptEnd | undefined): void;
 }
 
 /** One queue in one worker. It claims while runs are due and slots are free, and starts them in order. */
 export class QueueWorker {
   private readonly failures = new FailureLog('Claims');
   private readonly claimers = new Set<Promise<void>>();
-  private readonly open = new Set<Promise<void>>();
   /** By pool of slots. */
   private readonly waiting = new Map<string, { run: ClaimedRun; until: number }[]>();
   private waitTimer: NodeJS.Timeout | undefined;
   /** Runs may have come due, or slots free, since a claim last looked. */
   private hasNews = false;
   private passOn: (() => void) | undefined;
+  private onIdle: (() => void) | undefined;
   private isClosed = false;
 
   constructor(
@@ -60,6 +62,13 @@ export class QueueWorker {
     this.startAllWaiting();
   }
 
+  /** A run is out of this worker's hands. */
+  letGo(): void {
+    this.slots.letGo();
+    if (this.slots.isEmpty) this.onIdle?.();
+    this.wake();
+  }
+
   /** Resolves once every run that was claimed has begun or is on its way back. */
   async close(): Promise<void> {
     this.isClosed = true;
@@ -68,8 +77,9 @@ export class QueueWorker {
     this.askForHelp();
   }
 
+  /** After `close`, resolves once every result has been written. */
   async whenIdle(): Promise<void> {
-    await Promise.all(this.open);
+    if (!this.slots.isEmpty) await new Promise<void>((resolve) => (this.onIdle = resolve));
   }
 
   /** `onDone` is called in the same turn as the last look for news, so no wake-up falls between. */
@@ -125,38 +135,28 @@ export class QueueWorker {
     const waiting = this.waiting.get(pool);
     if (!waiting) return;
     const now = performance.now();
-    const stale: ClaimedRun[] = [];
     for (let next; (next = waiting[0]);) {
       const isFresh = next.until > now;
       const starts = isFresh && this.slots.tryStart(pool);
       if (isFresh && !starts && !this.isClosed) break;
       waiting.shift();
-      if (starts) this.start(next.run, pool, now);
-      else {
-        this.slots.end(pool);
-        stale.push(next.run);
-      }
+      if (starts) void this.start(next.run, pool, now);
+      else this.giveBack(next.run);
     }
     if (waiting.length === 0) this.waiting.delete(pool);
-    if (stale.length > 0) this.track(stale, this.work.giveBack(stale));
   }
 
-  private start(run: ClaimedRun, pool: string, startedAt: number): void {
-    const performing = this.work.perform(run, () => {
-      this.slots.end(pool, performance.now() - startedAt);
-      this.startWaiting(pool);
-      this.wake();
-    });
-    this.track([run], performing);
+  private async start(run: ClaimedRun, pool: string, startedAt: number): Promise<void> {
+    const end = await this.work.attempt(run);
+    this.slots.end(run, performance.now() - startedAt);
+    this.startWaiting(pool);
+    this.wake();
+    this.work.record(run, end);
   }
 
-  private track(runs: readonly ClaimedRun[], writing: Promise<void>): void {
-    const written: Promise<void> = writing.then(() => {
-      this.open.delete(written);
-      for (const run of runs) this.slots.letGo(run);
-      this.wake();
-    });
-    this.open.add(written);
+  private giveBack(run: ClaimedRun): void {
+    this.slots.end(run);
+    this.work.record(run, notBegun(run));
   }
 
   private askForHelp(): void {

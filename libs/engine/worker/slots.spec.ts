@@ -16,8 +16,8 @@ function fill(slots, target, { payload = '{}', due = 100 } = {}) {
 function finish(slots, runs, durationMs) {
   for (const run of runs) {
     expect(slots.tryStart(run.target)).toBe(true);
-    slots.end(run.target, durationMs);
-    slots.letGo(run);
+    slots.end(run, durationMs);
+    slots.letGo();
   }
 }
 

@@ -33,6 +33,7 @@ export class Slots {
   private readonly atWork = new Map<string, number>();
   /** From the claim until the result is written. */
   private leased = 0;
+  /** From the claim until the attempt ends. */
   private payloadCharacters = 0;
   /** Of recent attempts in all pools. */
   private durationMs = AHEAD_MS;
@@ -40,6 +41,10 @@ export class Slots {
   private readonly durations = new LRUCache<string, number>({ max: 1000, ttl: 60_000 });
 
   constructor(private readonly limits: SlotLimits) {}
+
+  get isEmpty(): boolean {
+    return this.leased === 0;
+  }
 
   /** Runs in one pool share its slots. */
   poolOf(target: string): string {
@@ -88,7 +93,9 @@ export class Slots {
   }
 
   /** Without a duration, the run was claimed ahead in vain and never started. */
-  end(pool: string, durationMs?: number): void {
+  end({ target, payload }: ClaimedRun, durationMs?: number): void {
+    const pool = this.poolOf(target);
+    this.payloadCharacters -= payload.length;
     addTo(this.busy, pool, -1);
     if (durationMs !== undefined) addTo(this.atWork, pool, -1);
     this.durationMs = follow(this.durationMs, durationMs);
@@ -97,9 +104,9 @@ export class Slots {
     else this.durations.set(pool, follow(this.durations.get(pool), durationMs));
   }
 
-  letGo({ payload }: ClaimedRun): void {
+  /** A run's result has been written. */
+  letGo(): void {
     this.leased--;
-    this.payloadCharacters -= payload.length;
   }
 
   private slotsOf(pool: string): number {
