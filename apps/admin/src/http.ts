@@ -4,13 +4,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { SECURITY_HEADERS } from '#features/access';
 import { carryRequestTraces } from '#features/tracing';
-import {
-  InputPipe,
-  limitLargeBodies,
-  MAX_BODY_BYTES,
-  ProblemFilter,
-  serializeResponse,
-} from '#platform/http';
+import { InputPipe, ProblemFilter, readBodies, serializeResponse } from '#platform/http';
 import { Clock, TestClock } from '#platform/database';
 import type { Settings } from '#platform/settings';
 
@@ -33,7 +27,8 @@ export async function createApi(
 function createHttpAdapter({ trustedProxies, basePath }: Settings): FastifyAdapter {
   const problems = new ProblemFilter();
   return new FastifyAdapter({
-    bodyLimit: MAX_BODY_BYTES,
+    // tminus has no Express-style middleware.
+    skipMiddie: true,
     trustProxy: trustedProxies.length > 0 && trustedProxies,
     rewriteUrl: ({ url = '/' }) => withoutPrefix(url, basePath),
     requestTimeout: 60_000,
@@ -53,16 +48,11 @@ function withoutPrefix(url: string, prefix: string): string {
 
 function setUpHttp(app: NestFastifyApplication): void {
   const fastify = app.getHttpAdapter().getInstance();
-  // Every body is kept as bytes for `InputPipe`, so `curl -d` works without a Content-Type.
-  fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) =>
-    done(null, body),
-  );
   fastify.addHook('onRequest', (_request, reply, done) => {
     reply.headers(SECURITY_HEADERS);
     done();
   });
-  limitLargeBodies(fastify);
+  readBodies(fastify);
   carryRequestTraces(fastify);
   const clock = app.get(Clock);
   if (clock instanceof TestClock) fastify.addHook('onRequest', () => clock.refresh());

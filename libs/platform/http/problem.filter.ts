@@ -101,7 +101,7 @@ function plainProblem(status: number, detail: string): Problem {
   return { status, detail, code, params: {} };
 }
 
-/** The status that Nest or Fastify has chosen for an error, if one of them refused the request. */
+/** The status that Nest, Fastify or the reader of bodies has chosen for an error, if it refused the request. */
 function statusOf(error: unknown): number | undefined {
   if (error instanceof HttpException) return error.getStatus();
   const { statusCode } = (error ?? {}) as { statusCode?: number };
