@@ -4,12 +4,20 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { SECURITY_HEADERS } from '#features/access';
 import { carryRequestTraces } from '#features/tracing';
-import { InputPipe, ProblemFilter, readBodies, serializeResponse } from '#platform/http';
+import {
+  closeConnectionsOnShutdown,
+  InputPipe,
+  ProblemFilter,
+  readBodies,
+  serializeResponse,
+} from '#platform/http';
 import { Clock, TestClock } from '#platform/database';
 import type { Settings } from '#platform/settings';
 
 /** A key of 255 characters, each of them percent-encoded from three bytes, with room to spare. */
 const MAX_PATH_SEGMENT = 4000;
+/** Even with no grace period, the long polls that a shutdown ends get their answers. */
+const LAST_ANSWERS_MS = 1000;
 
 /** The REST API of `root`, with nothing started yet. */
 export async function createApi(
@@ -20,7 +28,7 @@ export async function createApi(
     abortOnError: false,
     bodyParser: false,
   });
-  setUpHttp(app);
+  setUpHttp(app, settings);
   return app;
 }
 
@@ -46,7 +54,7 @@ function withoutPrefix(url: string, prefix: string): string {
   return rest === '' || rest.startsWith('?') ? `/${rest}` : url;
 }
 
-function setUpHttp(app: NestFastifyApplication): void {
+function setUpHttp(app: NestFastifyApplication, { shutdownGraceMs }: Settings): void {
   const fastify = app.getHttpAdapter().getInstance();
   fastify.addHook('onRequest', (_request, reply, done) => {
     reply.headers(SECURITY_HEADERS);
@@ -56,12 +64,7 @@ function setUpHttp(app: NestFastifyApplication): void {
   carryRequestTraces(fastify);
   const clock = app.get(Clock);
   if (clock instanceof TestClock) fastify.addHook('onRequest', () => clock.refresh());
-  // A connection that is busy when the shutdown begins would be kept alive for over a minute more.
-  fastify.addHook('preClose', (done) => {
-    const closing = setInterval(() => fastify.server.closeIdleConnections(), 100).unref();
-    fastify.server.once('close', () => clearInterval(closing));
-    done();
-  });
+  closeConnectionsOnShutdown(fastify, Math.max(shutdownGraceMs, LAST_ANSWERS_MS));
   fastify.setReplySerializer(serializeResponse);
   app.useGlobalPipes(new InputPipe());
   app.useGlobalFilters(new ProblemFilter());

@@ -36,6 +36,7 @@ export { InputError, RowErrors, type RowFault, underField } from './input-error'
 export { InputPipe, MAX_BODY_BYTES, parseJsonBody, readParam } from './input.pipe';
 export { JsonField } from './json-field';
 export { GroupLocator, Keyed, type KeyedReference } from './keyed';
+export { closeConnectionsOnShutdown } from './close-connections';
 export { readBodies } from './read-bodies';
 export { createOpenApiDocument } from './openapi/document';
 export { ApiTextBody } from './openapi/operations';
