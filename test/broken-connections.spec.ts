@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { connectionConfig, createPool, GeneralPool } from '../libs/platform/database/pools';
+import { Database } from '#platform/database';
+import { workload } from '#platform/runtime';
+import { connectionConfig, createPool } from '../libs/platform/database/pools';
 import { createInstalledDatabase } from './support/database';
 
 it('outlives a connection that the server ends just as it passes to the next query', async () => {
@@ -21,19 +23,16 @@ it('outlives a connection that the server ends just as it passes to the next que
 });
 
 describe('a transaction', () => {
-  let pool: GeneralPool;
-  beforeAll(async () => {
-    const config = connectionConfig(await createInstalledDatabase());
-    pool = new GeneralPool(createPool('transactions', config, (connect) => connect()));
-  });
-  afterAll(() => pool.end());
+  let database: Database;
+  beforeAll(async () => (database = new Database(await createInstalledDatabase(), 'test')));
+  afterAll(() => database.onApplicationShutdown());
 
   it('has one connection for Prisma and for raw statements, also after waiting for it', async () => {
     const ID = 'SELECT pg_current_xact_id()::text AS id';
     const idsOf = () =>
-      pool.transaction(async ({ prisma, sql }) => [
-        await sql.query(ID),
-        await prisma.$queryRawUnsafe(ID),
+      database.transaction(async () => [
+        await database.query(ID),
+        await database.prisma.$queryRawUnsafe(ID),
       ]);
     for (const [raw, byPrisma] of await Promise.all(Array.from({ length: 12 }, idsOf))) {
       expect(raw).toEqual(byPrisma);
@@ -42,14 +41,25 @@ describe('a transaction', () => {
 
   it('can do nothing more once it has lasted a minute', async () => {
     const timers = vi.spyOn(globalThis, 'setTimeout');
-    const late = pool.transaction(async ({ sql }) => {
-      await sql.query("INSERT INTO tminus.groups (id, number, name) VALUES (9, 9, 'late')");
+    const late = database.transaction(async () => {
+      await database.query("INSERT INTO tminus.groups (id, number, name) VALUES (9, 9, 'late')");
       const [endIt] = timers.mock.calls.findLast(([, ms]) => ms === 60_000);
       endIt();
-      await sql.query('COMMIT');
+      await database.query('COMMIT');
     });
     await expect(late).rejects.toThrow('not queryable');
     timers.mockRestore();
-    expect(await pool.prisma.group.count({ where: { name: 'late' } })).toBe(0);
+    expect(await database.prisma.group.count({ where: { name: 'late' } })).toBe(0);
+  });
+
+  it("takes its pool by the kind of work, as Prisma's single statements do", async () => {
+    const timeout = async () =>
+      (await database.prisma.$queryRawUnsafe('SHOW lock_timeout'))[0].lock_timeout;
+    const both = () => Promise.all([timeout(), database.transaction(timeout)]);
+
+    expect(await Promise.all([both(), workload.run('maintenance', both)])).toEqual([
+      ['2s', '100ms'],
+      ['1s', '1s'],
+    ]);
   });
 });

@@ -8,13 +8,12 @@ import {
   type ConnectionConfig,
   connectionConfig,
   createPool,
-  GeneralPool,
   type PoolName,
   PreparedPool,
-  type Session,
 } from './pools';
+import { type Session, SharedPrisma } from './shared-prisma';
 import { makingRoom, type SharingPool } from './sharing-pool';
-import type { Sql } from './sql';
+import { type Sql, sqlOverPg } from './sql';
 
 /** Between the tries of a transaction that meets a lock. It holds no connection meanwhile. */
 const PAUSES_MS = [25, 100, 300, 500];
@@ -41,8 +40,9 @@ export class Database implements Sql, OnApplicationShutdown {
   private readonly sockets = new Set<Socket>();
   private readonly pools: Record<
     'statements' | 'transactions' | 'maintenance' | 'heavyReads',
-    GeneralPool
+    SharingPool
   >;
+  private readonly shared = new SharedPrisma(() => this.poolFor('statements'));
   private readonly ambient = new Ambient<Transaction>();
 
   constructor(
@@ -53,15 +53,15 @@ export class Database implements Sql, OnApplicationShutdown {
     this.firing = new PreparedPool(this.openPool('firing'));
     this.creates = new PreparedPool(this.openPool('creates'));
     this.pools = {
-      statements: new GeneralPool(this.openPool('statements')),
-      transactions: new GeneralPool(this.openPool('transactions')),
-      maintenance: new GeneralPool(this.openPool('maintenance')),
-      heavyReads: new GeneralPool(this.openPool('heavyReads')),
+      statements: this.openPool('statements'),
+      transactions: this.openPool('transactions'),
+      maintenance: this.openPool('maintenance'),
+      heavyReads: this.openPool('heavyReads'),
     };
   }
 
   get prisma(): Prisma.TransactionClient {
-    return this.session.prisma;
+    return this.current?.prisma ?? this.shared.client;
   }
 
   get inTransaction(): boolean {
@@ -69,7 +69,7 @@ export class Database implements Sql, OnApplicationShutdown {
   }
 
   query<Row>(text: string, values?: readonly unknown[]): Promise<Row[]> {
-    return this.session.sql.query(text, values);
+    return (this.current?.sql ?? sqlOverPg(this.poolFor('statements'))).query(text, values);
   }
 
   /** Joins the open transaction, or starts one. After a deadlock or a lock timeout, `work` runs again. */
@@ -113,8 +113,9 @@ export class Database implements Sql, OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    const pools = [this.firing, this.creates, ...Object.values(this.pools)];
-    const ending = Promise.all(pools.map((pool) => pool.end()));
+    const ending = this.shared.client
+      .$disconnect()
+      .then(() => Promise.all(this.allPools.map((pool) => pool.end())));
     // A silent server never lets its connections end, and must not keep the process alive.
     await withDeadline(ending, 2000, 'Closing the database').catch(() => {
       for (const socket of this.sockets) socket.destroy();
@@ -137,17 +138,13 @@ export class Database implements Sql, OnApplicationShutdown {
     return this.ambient.current;
   }
 
-  private get session(): Session {
-    return this.current ?? this.poolFor('statements');
-  }
-
-  private poolFor(usual: 'statements' | 'transactions'): GeneralPool {
+  private poolFor(usual: 'statements' | 'transactions'): SharingPool {
     return this.pools[workload.current ?? usual];
   }
 
   private async commitOrRollBack<T>(work: () => Promise<T>): Promise<T> {
     const afterCommit: (() => void)[] = [];
-    const result = await this.poolFor('transactions').transaction(({ prisma, sql }) =>
+    const result = await this.shared.transaction(this.poolFor('transactions'), ({ prisma, sql }) =>
       this.ambient.run({ prisma, sql, afterCommit }, work),
     );
     for (const action of afterCommit) action();

@@ -1,8 +1,6 @@
-import { PrismaPg } from '@prisma/adapter-pg';
-import type { ClientConfig, Pool, PoolClient } from 'pg';
-import { type Prisma, PrismaClient } from './generated/client';
+import type { ClientConfig, Pool } from 'pg';
 import { type MakingRoom, SharingPool } from './sharing-pool';
-import { type Sql, sqlOverPg } from './sql';
+import type { Sql } from './sql';
 
 export type ConnectionConfig = { connectionString: string } & Pick<
   ClientConfig,
@@ -88,49 +86,6 @@ export function createPool(
   return pool.on('error', () => undefined);
 }
 
-const LONGEST_TRANSACTION_MS = 60_000;
-
-/**
- * Raw statements go straight to pg. Prisma would copy each parameter several times, and keep those
- * of its last hundred calls for its error reports, so a few large requests would fill the heap.
- */
-export interface Session {
-  prisma: Prisma.TransactionClient;
-  sql: Sql;
-}
-
-/** Connections for Prisma and for ordinary statements. */
-export class GeneralPool implements Session {
-  readonly prisma: PrismaClient;
-  readonly sql: Sql;
-
-  constructor(private readonly pool: SharingPool) {
-    this.sql = sqlOverPg(this.pool);
-    this.prisma = new PrismaClient({
-      adapter: new PrismaPg(this.pool),
-      errorFormat: 'minimal',
-      transactionOptions: { maxWait: 4000, timeout: 2 * LONGEST_TRANSACTION_MS },
-    });
-  }
-
-  /** Prisma begins and ends the transaction, and raw statements share its connection. */
-  transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.pool.lend((loan) =>
-      this.prisma.$transaction((prisma) => {
-        const connection = loan.connection as PoolClient;
-        // At its own timeout Prisma would pass the connection on, while `work` could still use it.
-        const timer = setTimeout(() => void connection.end(), LONGEST_TRANSACTION_MS);
-        return work({ prisma, sql: sqlOverPg(connection) }).finally(() => clearTimeout(timer));
-      }),
-    );
-  }
-
-  async end(): Promise<void> {
-    await this.prisma.$disconnect();
-    await this.pool.end();
-  }
-}
-
 /** Connections for a few busy statements, which are prepared once and always follow an index. */
 export class PreparedPool implements Sql {
   private readonly statementNames = new Map<string, string>();
@@ -142,9 +97,5 @@ export class PreparedPool implements Sql {
     this.statementNames.set(text, name);
     const { rows } = await this.pool.query({ name, text, values: [...values] });
     return rows as Row[];
-  }
-
-  end(): Promise<void> {
-    return this.pool.end();
   }
 }

@@ -1,16 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool, type PoolClient, type PoolConfig } from 'pg';
-import { Ambient } from '#platform/runtime';
 import { isOutOfConnections } from './errors';
 
 const PAUSES_MS = [10, 50, 100, 200, 400, 800, 1500];
 
 type Connected = Parameters<Pool['connect']>[0];
 export type MakingRoom = <T>(connect: () => Promise<T>) => Promise<T>;
-
-interface Loan {
-  connection?: PoolClient;
-}
 
 /** While the server allows no further connection, closes an idle one of `pools` and tries again. */
 export async function makingRoom<T>(
@@ -31,8 +26,6 @@ export async function makingRoom<T>(
 
 /** One of several pools, which give way to each other on a server that allows few connections. */
 export class SharingPool extends Pool {
-  private readonly loans = new Ambient<Loan>();
-
   constructor(
     config: PoolConfig,
     private readonly makingRoom: MakingRoom,
@@ -43,20 +36,13 @@ export class SharingPool extends Pool {
   override connect(): Promise<PoolClient>;
   override connect(connected: Connected): void;
   override connect(connected?: Connected): Promise<PoolClient> | undefined {
-    const loan = this.loans.current ?? {};
-    const connecting = this.makingRoom(async () => (loan.connection = await super.connect()));
+    const connecting = this.makingRoom(() => super.connect());
     if (!connected) return connecting;
     connecting.then(
       (client) => connected(undefined, client, () => client.release()),
       (error: unknown) => connected(error as Error, undefined, () => undefined),
     );
     return undefined;
-  }
-
-  /** Shows `borrow` the connection that a library takes from this pool on its behalf. */
-  lend<T>(borrow: (loan: Loan) => Promise<T>): Promise<T> {
-    const loan = {};
-    return this.loans.run(loan, () => borrow(loan));
   }
 
   closeOne(): void {
