@@ -416,6 +416,7 @@ it('shows that a list failed to load, and asks for a login when the session has 
 });
 
 describe('every page', () => {
+  const NO_SUCH_PAGE = /There is no such page|页面不存在/;
   let paths: string[];
   beforeAll(async () => {
     const job = await failedJob({ key: `a-long-key-${'x'.repeat(80)}`, payload: { failUntil: 9 } });
@@ -436,8 +437,14 @@ describe('every page', () => {
     ];
   });
 
+  /** Goes there as the browser's Back button would, since loading the console anew takes far longer. */
   async function open(page: Page, path: string) {
-    await page.goto(path);
+    for (const next of ['/nowhere', path]) {
+      await page.evaluate(
+        `history.pushState(null, '', '${next}'); dispatchEvent(new PopStateEvent('popstate'))`,
+      );
+      await page.getByText(NO_SUCH_PAGE).waitFor({ state: next === path ? 'detached' : 'visible' });
+    }
     await page.locator('main h1').waitFor();
     await eventually(async () => (await page.locator('.mantine-Skeleton-root').count()) === 0);
     expect(await page.getByText(/This could not be loaded|加载失败/).count()).toBe(0);

@@ -1,4 +1,4 @@
-import { eventually, useCluster } from './support';
+import { eventually, useTminus } from './support';
 
 // With the sweep off, only a BullMQ delayed job can start a run.
 const env = { TMINUS_SWEEP_INTERVAL: '0s', TMINUS_TIMER_HORIZON: '5s' };
@@ -7,8 +7,7 @@ describe.each([
   ['Redis', true],
   ['PostgreSQL', false],
 ])('firing through BullMQ on %s, with no sweep', (_name, redis) => {
-  const cluster = useCluster({ redis, env });
-  beforeAll(() => cluster.up());
+  const cluster = useTminus({ redis, env });
 
   it('runs a reminder once, at the start time minus N', async () => {
     const dueAt = Date.now() + 1500;

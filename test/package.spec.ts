@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -53,9 +54,21 @@ async function pack(): Promise<string> {
   return join(copy, filename);
 }
 
-beforeAll(async () => {
-  const tarball = await pack();
+/**
+ * Gives the folder the locked versions of what tminus needs at run time, and none of its development
+ * tools. npm then has only the tarball to unpack, and no newer release can change a test's result.
+ */
+async function copyDependencies(): Promise<void> {
+  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
+  const needed = Object.keys(packages)
+    .filter((path) => path.split('node_modules/').length === 2 && existsSync(path))
+    .filter((path) => !packages[path].dev && !packages[path].devOptional);
   mkdirSync(home);
+  await run('.', 'sh', '-c', 'tar -cf - "$@" | tar -xf - -C "$0"', home, ...needed);
+}
+
+beforeAll(async () => {
+  const [tarball] = await Promise.all([pack(), copyDependencies()]);
   const quietly = ['--prefer-offline', '--no-audit', '--no-fund'];
   await run(home, 'npm', 'install', '--prefix', home, ...quietly, tarball);
   cpSync('examples/meeting-app', example, {
@@ -144,9 +157,9 @@ describe('the test kit in the installed tarball', () => {
       await tminus.close();
       assert.equal(sent.join(), '2027-03-02T09:00:00.000Z');
     });`;
-  const esmTest = (runner: string) => `
+  const vitestTest = `
     import assert from 'node:assert';
-    import { test } from '${runner}';
+    import { test } from 'vitest';
     import { createTestTminus } from 'tminus/testing';
     ${TEST}`;
   const jestTest = `
@@ -157,20 +170,23 @@ describe('the test kit in the installed tarball', () => {
     ${TEST.replace('{ timeout: 60_000 }, ', '')}`;
   const vitest = dirname(require.resolve('vitest/package.json'));
 
+  function temporaryFolder() {
+    const temporary = mkdtempSync(join(scratch, 't'));
+    const leftOver = () => readdirSync(temporary).filter((name) => name.startsWith('tminus'));
+    return { temporary, leftOver };
+  }
+
   /** A project with one file, and a temporary folder of its own. */
   function project(file: string, source: string) {
     const cwd = mkdtempSync(join(home, 'project-'));
-    const temporary = mkdtempSync(join(scratch, 't'));
     writeFileSync(join(cwd, 'package.json'), '{}');
     writeFileSync(join(cwd, file), source);
-    const leftOver = () => readdirSync(temporary).filter((name) => name.startsWith('tminus'));
-    return { cwd, temporary, leftOver };
+    return { cwd, ...temporaryFolder() };
   }
 
   it.each([
     ['Jest', 'kit.test.js', jestTest, [require.resolve('jest/bin/jest')]],
-    ['Vitest', 'kit.test.mjs', esmTest('vitest'), [join(vitest, 'vitest.mjs'), 'run']],
-    ['node:test', 'kit.test.mjs', esmTest('node:test'), ['--test', 'kit.test.mjs']],
+    ['Vitest', 'kit.test.mjs', vitestTest, [join(vitest, 'vitest.mjs'), 'run']],
   ])('works under a plain %s, and leaves nothing behind', async (_runner, file, source, args) => {
     const { cwd, temporary, leftOver } = project(file, source);
 
@@ -197,17 +213,14 @@ describe('the test kit in the installed tarball', () => {
     await eventually(async () => expect(await stateOfServer()).toMatch(/^\s*(Z|$)/));
   });
 
-  it("runs the example app's own tests, with the handlers of a Nest app", async () => {
-    const report = await run(
-      example,
-      process.execPath,
-      ...SHORT_LIFE,
-      '--test',
-      '--test-reporter=tap',
-      'dist/app.test.js',
-    );
+  it("works under node:test, in the example app's tests with its Nest handlers", async () => {
+    const { temporary, leftOver } = temporaryFolder();
+    const args = [...SHORT_LIFE, '--test', '--test-reporter=tap', 'dist/app.test.js'];
+
+    const report = await run(example, 'env', `TMPDIR=${temporary}`, process.execPath, ...args);
 
     expect(report).toContain('# pass 2');
+    expect(leftOver()).toEqual([]);
   });
 });
 

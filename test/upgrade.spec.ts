@@ -30,7 +30,7 @@ beforeAll(async () => {
   // It keeps its runs until the admin is there to be told their results.
   executor.hold();
   // An admin waits for one lease before it takes runs from a worker that may only be cut off.
-  await cluster.admin({ TMINUS_LEASE: '5s' });
+  await cluster.host('admin', { TMINUS_LEASE: '5s' });
   api = new Api(cluster.api.url, facts.key);
   xxl.cookie = facts.xxlCookie;
 });
@@ -109,7 +109,7 @@ describe('a database of the first release', () => {
   });
 
   describe('with a worker', () => {
-    beforeAll(() => cluster.worker());
+    beforeAll(() => cluster.host('worker'));
 
     it('finishes the runs that were pending, running and in back-off', async () => {
       const { pending, running, backOff } = facts.runs;

@@ -7,7 +7,7 @@ import { Settings } from '#platform/settings';
 import { type Handlers, handlersIn } from '#sdk/worker';
 import { type Role, start } from '../../apps/cli/src/start';
 import { Api } from './api';
-import { createDatabase, createInstalledDatabase, query } from './database';
+import { createDatabase, createInstalledDatabase, queryOften } from './database';
 import { NODE_FLAGS } from './node-flags.cjs';
 import { Program } from './program';
 import { handlersRecordingIn } from './recording-handlers.cjs';
@@ -104,7 +104,7 @@ export class Cluster {
   }
 
   sql(text: string, values?: unknown[]) {
-    return query(this.databaseUrl, text, values);
+    return queryOften(this.databaseUrl, text, values);
   }
 
   /** With `gate` in its payload, a test handler goes on running until `release` is called. */

@@ -1,5 +1,5 @@
 import { createHash, randomBytes, scryptSync } from 'node:crypto';
-import { Client } from 'pg';
+import { Client, Pool } from 'pg';
 
 export async function query(url: string, text: string, values?: unknown[]) {
   const client = new Client(url);
@@ -9,6 +9,20 @@ export async function query(url: string, text: string, values?: unknown[]) {
   } finally {
     await client.end();
   }
+}
+
+const pools = new Map<string, Pool>();
+
+/** Like `query`, but keeps its connection for a moment: opening one costs more than most statements. */
+export async function queryOften(url: string, text: string, values?: unknown[]) {
+  if (!pools.has(url)) {
+    const pool = new Pool({ connectionString: url, max: 100, idleTimeoutMillis: 1000 });
+    pools.set(
+      url,
+      pool.on('error', () => undefined),
+    );
+  }
+  return (await pools.get(url).query(text, values)).rows;
 }
 
 /** An empty database on the server of this test run. */

@@ -1,11 +1,11 @@
 import type { Type } from '@nestjs/common';
-import { Clock, createThrowawayDatabase, type TestClock } from '#platform/database';
+import { Clock, type TestClock } from '#platform/database';
 import { durationMs } from '#schedule';
 import { TminusClient } from '#sdk/client';
 import type { TestTminusOptions } from '#sdk/testing';
 import { type StartedTminus, startTminus } from '../../libs/sdk/testing/start-tminus';
 import { Api } from './api';
-import { createDatabase, dropDatabase, query } from './database';
+import { createDatabase, dropDatabase, query, queryOften } from './database';
 
 const HANDLERS = {
   ok: () => undefined,
@@ -15,10 +15,10 @@ const HANDLERS = {
   },
 };
 
-/** A clock is set as its database is migrated, so only the usual time has one ready to copy. */
+/** A copy of a migrated database, with its clock set before tminus first starts on it. */
 async function databaseAt(now: TestTminusOptions['now']) {
-  if (now !== undefined) return createThrowawayDatabase(process.env.TEST_POSTGRES_URL);
   const url = await createDatabase('TEMPLATE on_test_clock');
+  if (now !== undefined) await query(url, 'UPDATE tminus.test_clock SET now = $1', [new Date(now)]);
   return { url, remove: () => dropDatabase(url) };
 }
 
@@ -66,7 +66,7 @@ export class TestEngine {
   }
 
   sql(text: string, values?: unknown[]) {
-    return query(this.databaseUrl, text, values);
+    return queryOften(this.databaseUrl, text, values);
   }
 
   /** With no duration, it only waits until all that is due has been done. */
