@@ -4,6 +4,8 @@ const FOR_TESTS = [
   '--wasm-lazy-compilation',
   '--wasm-lazy-validation',
   '--single-threaded-gc',
+  // Each file starts a new tminus, whose closures undo what was optimised for the last one's.
+  '--no-turbo-inlining',
   '--min-semi-space-size=32',
   '--max-semi-space-size=32',
   '--initial-old-space-size=256',

@@ -2,8 +2,9 @@
 import { BaseSequencer } from 'vitest/node';
 
 const SLOWEST = /\/test\/(console|package)\./;
+/** Some of these mostly wait and some mostly compute, so together they keep the cores busy. */
 const SLOW =
-  /\/test\/(faults\/|xxl-job\/recovery|history|secrets|firing|private-postgres|timer-conn)/;
+  /\/test\/(faults\/|xxl-job\/(recovery|executors)|console-|behind-|series|runs|first-|firing|private-|timer-)/;
 const END_TO_END = /\/test\//;
 
 const rankOf = ({ moduleId }) =>
