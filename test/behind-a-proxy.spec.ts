@@ -99,9 +99,10 @@ describe('under a base path', () => {
     const page = await newPage();
     await page.goto(`${urls.stripping}/docs`);
     await page.locator('[data-path="/api/v1/session/methods"]').click();
-    await button(page, 'Try it out').click();
+    // Finding a button by its role takes seconds on a page this large.
+    await page.locator('button.try-out__btn').click();
     const answered = page.waitForResponse(`${urls.stripping}/api/v1/session/methods`);
-    await button(page, 'Execute').click();
+    await page.locator('button.execute').click();
 
     expect(await (await answered).json()).toEqual({ password: true, singleSignOn: true });
   });

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { Logger } from '@nestjs/common';
 import { eventually, query, useCluster } from './support';
 import { expectTimersToWork } from './support/timers';
 
@@ -44,13 +45,14 @@ describe.each([
     await query(urlOf(owner), grants.replaceAll('tminus_app', worker));
     await expect(query(urlOf(worker), 'CREATE TABLE tminus.stray ()')).rejects.toThrow('denied');
 
-    const tminus = await cluster.up({ DATABASE_URL: urlOf(worker) });
+    const logs = [vi.spyOn(Logger.prototype, 'warn'), vi.spyOn(Logger.prototype, 'error')];
+    await cluster.host('up', { DATABASE_URL: urlOf(worker) });
     const job = await cluster.api.post('/jobs', { handler: 'work' });
     await eventually(() => expect(cluster.recorded(job)).toHaveLength(1));
     if (!redis) await expectTimersToWork(cluster);
     expect(await (await fetch(`${cluster.api.url}/health/ready`)).json()).toMatchObject({
       status: 'ok',
     });
-    expect(tminus.output).not.toContain('permission denied');
+    expect(logs.flatMap(({ mock }) => mock.calls).join()).not.toContain('permission denied');
   });
 });

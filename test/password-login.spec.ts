@@ -1,7 +1,7 @@
 import { Settings } from '#platform/settings';
 import { Browser, COMMAND, Program } from './support';
 import { useEngine } from './support/engine';
-import { SHORT_LIFE } from './support/node-flags.cjs';
+import { NODE_FLAGS } from './support/node-flags.cjs';
 
 const PASSWORD = 'a password for tests';
 const engine = useEngine({
@@ -47,8 +47,9 @@ it('takes no password once that is turned off, but for an hour after reset-passw
   expect((await xxl('jobgroup/pageList', { headers: { cookie } })).status).toBe(302);
   expect(await engine.client.session.methods()).toMatchObject({ password: false });
 
-  const env = { DATABASE_URL: engine.databaseUrl, TMINUS_TEST_CLOCK: engine.now };
-  const command = new Program(process.execPath, [...SHORT_LIFE, COMMAND, 'reset-password'], {
+  const { TEST_CODE_CACHE } = process.env;
+  const env = { DATABASE_URL: engine.databaseUrl, TMINUS_TEST_CLOCK: engine.now, TEST_CODE_CACHE };
+  const command = new Program(process.execPath, [...NODE_FLAGS, COMMAND, 'reset-password'], {
     env,
   });
   await command.exited;

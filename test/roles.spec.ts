@@ -1,17 +1,19 @@
+import { Logger } from '@nestjs/common';
 import { Api, Browser, eventually, useCluster, withKey } from './support';
 
 const cluster = useCluster();
-let admin;
+let logged: string;
 let api: Api;
 
 beforeAll(async () => {
-  admin = await cluster.up({ TMINUS_LOG_LEVEL: 'debug' });
-  api = admin.api;
+  const log = vi.spyOn(Logger.prototype, 'log');
+  api = await cluster.host('up');
+  logged = log.mock.calls.join('\n');
 });
 
 /** Nest logs each route that it serves, whether or not the OpenAPI document lists it. */
 function routes(): { method: string; path: string }[] {
-  return Array.from(admin.output.matchAll(/Mapped \{\/api\/v1(\S+), (\w+)\}/g), (match) => ({
+  return Array.from(logged.matchAll(/Mapped \{\/api\/v1(\S+), (\w+)\}/g), (match) => ({
     method: match[2],
     path: match[1],
   }));

@@ -1,4 +1,4 @@
-import { Module } from '@nestjs/common';
+import { Logger, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Client } from 'pg';
 import { Webhook } from 'standardwebhooks';
@@ -216,15 +216,16 @@ describe('the secret key', () => {
   });
 
   it('can be replaced', async () => {
-    const both = await cluster.admin({
+    const log = vi.spyOn(Logger.prototype, 'log');
+    const api = await cluster.host('admin', {
       TMINUS_SECRET_KEY: NEW_KEY,
       TMINUS_OLD_SECRET_KEY: SECRET_KEY,
     });
-    await both.waitFor(/the old one is no longer needed/);
+    await eventually(() => log.mock.calls.join().includes('the old one is no longer needed'));
     await cluster.host('worker', { TMINUS_SECRET_KEY: NEW_KEY });
 
-    await both.api.post('/jobs/key:kept/trigger');
-    await both.api.post('/jobs', {
+    await api.post('/jobs/key:kept/trigger');
+    await api.post('/jobs', {
       handler: 'msgJobHandler',
       payload: { channel: 'hook', text: 'Hi' },
     });

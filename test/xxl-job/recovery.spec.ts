@@ -109,16 +109,16 @@ it('gives executors time to deliver their results after the admin was frozen', a
 it('sends a run once although its admin is killed and its lease runs out', async () => {
   const { id, executor, runId } = await runInHand();
   await admin.stop('SIGKILL');
-  const unaware = await cluster.admin({ TMINUS_XXL_ACCESS_TOKEN: undefined });
+  await cluster.host('admin', { TMINUS_XXL_ACCESS_TOKEN: undefined });
   await cluster.api.runIn('pending', runId);
-  await unaware.stop('SIGKILL');
+  await cluster.stopHosted();
   // An admin that wakes up with a claim that it has lost must leave the dispatch to the next one.
   const late = new Dispatches({ query: (text, values) => cluster.sql(text, values) } as never);
   expect(await late.adopt({ id: runId, token: crypto.randomUUID(), attempt: 2 } as never)).toBe(
     false,
   );
 
-  admin = await cluster.admin();
+  await cluster.host('admin');
   await cluster.api.runIn('running', runId);
   await executor.report(executor.runs[0]);
   await cluster.api.runIn('succeeded', runId);
