@@ -50,7 +50,8 @@ interface Limits {
 
 /** Each kind of work has connections of its own, so that none can use up those of another. */
 const POOLS = {
-  firing: { max: 6, min: 2, lockTimeout: '2s', plans: INDEX_PLANS },
+  // A burst takes four at once, and a new one is slow until it has planned its statements.
+  firing: { max: 6, min: 4, lockTimeout: '2s', plans: INDEX_PLANS },
   // One statement serves many requests, so it must not wait long for the sake of one.
   creates: { max: 2, min: 1, lockTimeout: '100ms', plans: INDEX_PLANS },
   // A transaction that meets a lock gives its connection back, and is tried again.
