@@ -31,6 +31,8 @@ export interface Template {
   ended: Ended;
   /** Rounds use it as it is, and add a few thousand rows to it. */
   isTooLargeToCopy: boolean;
+  /** In place of whole orders. */
+  hasTinyPayloads?: boolean;
 }
 
 /** `pending` keyed jobs are due from tomorrow on, at different instants. Counts are at full scale. */
@@ -46,6 +48,8 @@ export function template(label: string, pending: number, ended?: Ended): Templat
 }
 
 export const MILLION_PENDING = template('pending', 1_000_000);
+
+export const MILLION_TINY_PENDING = { ...template('tiny', 1_000_000), hasTinyPayloads: true };
 
 export const HISTORY_FROM = MIDNIGHT - 25 * DAY_MS;
 
@@ -81,7 +85,7 @@ async function createSample(
   { client }: Tminus,
   first: number,
   count: number,
-  withEvents = false,
+  { withEvents = false, isTiny = false },
 ): Promise<void> {
   if (count === 0) return;
   const numbers = Array.from(
@@ -92,6 +96,7 @@ async function createSample(
   const events = numbers.filter((_, index) => withEvents && index % 10 === 5);
   // The index, not the order number, chooses the words, so that they vary at every size.
   const payloadOf = (n: number): unknown => {
+    if (isTiny) return { customer: `customer-${orderNumber(n)}@example.com`, total: n % 977 };
     const index = numbers.indexOf(n);
     const text = JSON.stringify(orderOf(index));
     return JSON.parse(text.replaceAll(`${orderNumber(index)}`, `${orderNumber(n)}`));
@@ -115,15 +120,16 @@ async function createSample(
   });
 }
 
-export async function prepare(servers: Servers, { name, pending, ended }: Template): Promise<void> {
+export async function prepare(servers: Servers, wanted: Template): Promise<void> {
+  const { name, pending, ended, hasTinyPayloads: isTiny } = wanted;
   if (await servers.has(name)) return;
   console.log(`  preparing ${name}`);
   const url = servers.urlOf('subject');
   const endedStepMs = ended.spanMs / (ended.count || 1);
 
   await using(startTminus(servers, { workers: 0 }), async (tminus) => {
-    await createSample(tminus, 0, ended.count, ended.areJobsPurged);
-    await createSample(tminus, ended.count, pending);
+    await createSample(tminus, 0, ended.count, { withEvents: ended.areJobsPurged, isTiny });
+    await createSample(tminus, ended.count, pending, { isTiny });
     await sql(url, END_SAMPLE, [ended.count, ended.from, endedStepMs]);
     // The admin files the runs that were dated back, and so makes the partitions for their copies.
     await archived(url);

@@ -3,7 +3,7 @@ import { options } from '../options.ts';
 import { endAllProcesses, pathOf, Probed } from '../processes.ts';
 import { bullmq, graphile, PEERS } from '../subjects/peers.ts';
 import { contender, smallJobOf, TUNED_CONCURRENCY } from '../subjects/tminus.ts';
-import { MILLION_PENDING as template } from '../templates.ts';
+import { MILLION_TINY_PENDING as template } from '../templates.ts';
 import { compare, createsPerSecond, METRICS } from './compare.ts';
 import { type Bench, ratio, type Workload } from './workload.ts';
 
