@@ -108,6 +108,36 @@ describe("a consumer's calls", () => {
     });
   });
 
+  it('hold back the retry of a timed-out attempt with `overrun`, for a bounded time', async () => {
+    const { consumers } = engine.client;
+    const consumer = { timeout: '1m', overrun: true };
+    const [stops, endless] = [await claimed('stops', consumer), await claimed('goesOn', consumer)];
+    const last = await claimed('last', consumer, { retry: { attempts: 1 } });
+    const timedOut = { attempts: [{ outcome: 'timedOut' }] };
+
+    await engine.jump('5m 59s');
+    for (const run of [stops, endless]) await consumers.heartbeat(run);
+    await expect(consumers.heartbeat(last)).rejects.toMatchObject({ status: 409 });
+    await expect(consumers.complete(stops)).rejects.toMatchObject({ status: 409 });
+    expect(await engine.api.runIn('pending', stops.id)).toMatchObject(timedOut);
+
+    await engine.jump('1s');
+    expect(await engine.api.runIn('pending', endless.id)).toMatchObject(timedOut);
+  });
+
+  it("renew all of a consumer's leases, and no other's", async () => {
+    const runs = [await claimed('mine'), await claimed('theirs')];
+    const ids = runs.map(({ id }) => id);
+    const LEASES = 'SELECT lease_expires_at AS at FROM tminus.runs WHERE id = ANY ($1) ORDER BY id';
+    const before = await engine.sql(LEASES, [ids]);
+
+    await engine.client.consumers.heartbeatAll({ handlers: ['mine'] });
+
+    const after = await engine.sql(LEASES, [ids]);
+    expect(after.map(({ at }, index) => at > before[index].at)).toEqual([true, false]);
+    for (const run of runs) await engine.client.consumers.complete(run);
+  });
+
   it("are refused to a key of another group, even with the run's token", async () => {
     const run = await claimed('private');
     await engine.client.groups.put('other', {});
@@ -247,6 +277,23 @@ describe('a worker with only a URL and a key', () => {
 
     expect(run).toMatchObject({ state: 'failed', attempts: [{ outcome: 'timedOut' }] });
     expect(runs[0].signal.reason.name).toBe('TimeoutError');
+  });
+
+  it('keeps a retry waiting until a handler that has timed out returns', async () => {
+    const { handler, runs, letGo } = held();
+    await start({ deaf: Object.assign(handler, { options: { timeout: '1s' } }) });
+    const { runId } = await engine.client.jobs.create({ handler: 'deaf', retry: { delay: '1h' } });
+    await eventually(() => runs[0].signal.aborted);
+    const LEASE = 'SELECT lease_expires_at AS at FROM tminus.runs WHERE id = $1';
+    const [{ at }] = await engine.sql(LEASE, [runId]);
+    await eventually(async () => (await engine.sql(LEASE, [runId]))[0].at > at);
+
+    letGo();
+
+    expect(await engine.api.runIn('pending', runId)).toMatchObject({
+      attempts: [{ outcome: 'timedOut' }],
+    });
+    await engine.client.runs.cancel(runId);
   });
 
   it('learns by its heartbeats of a cancellation, and of a lost lease', async () => {

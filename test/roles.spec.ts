@@ -34,7 +34,7 @@ describe('every route', () => {
       /^POST \/runs\/(claim|:id\/(heartbeat|logs|complete|fail|release))$/,
       [...ADMINS, 'service', 'worker'],
     ],
-    [/^POST \/consumers\/(join|leave)$/, [...ADMINS, 'service', 'worker']],
+    [/^POST \/consumers\/(join|heartbeat|leave)$/, [...ADMINS, 'service', 'worker']],
     [/^GET |^POST \/schedules\/preview$/, [...ADMINS, 'operator', 'service', 'viewer']],
     [/./, [...ADMINS, 'operator', 'service']],
   ];

@@ -106,6 +106,16 @@ export class Cluster {
     return program;
   }
 
+  /** A worker without the database, which calls the admin that was started last. */
+  async httpWorker(): Promise<Program> {
+    const { TEST_RECORD_FILE } = this.env;
+    const env = { TEST_RECORD_FILE, TMINUS_URL: this.api.url, TMINUS_API_KEY: API_KEY };
+    const program = new Program(process.execPath, ['test/support/http-worker.cjs'], { env });
+    this.programs.push(program);
+    await program.waitFor(/has started/);
+    return program;
+  }
+
   sql(text: string, values?: unknown[]) {
     return queryOften(this.databaseUrl, text, values);
   }

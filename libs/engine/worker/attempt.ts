@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { callWithSchema, failureOf, resultText } from '#platform/handlers';
+import { callWithSchema, failureOf, overrunMs, resultText } from '#platform/handlers';
 import { parseForHandler } from '#platform/json';
 import { Middleware, stackOf } from '#platform/runtime';
 import { durationMs } from '#schedule';
@@ -15,9 +15,6 @@ import { RunLogWriter } from './run-log-writer';
 const DEFAULT_TIMEOUT_MS = durationMs(DEFAULT_TIMEOUT);
 /** `setTimeout` fires at once for anything longer. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** A retry waits for a handler that goes on past its timeout: ten times that timeout, or this long. */
-const LONGEST_OVERRUN_MS = durationMs('5m');
 
 const INTERRUPTIONS: Record<Interruption, string> = {
   cancelled: 'The run was cancelled',
@@ -115,10 +112,9 @@ class HandlerAttempt implements OpenAttempt {
       const end = endOf(this.run, { outcome: 'timedOut', error }, this.options.retry);
       this.controller.abort(new DOMException(error, 'TimeoutError'));
       this.verdict = end;
-      const overrunMs = Math.min(durationMs(timeout) * 10, LONGEST_OVERRUN_MS);
       this.timer = setTimeout(
         () => this.end({ outcome: 'timedOut' }),
-        end.retryInMs === undefined ? 0 : overrunMs,
+        end.retryInMs === undefined ? 0 : overrunMs(durationMs(timeout)),
       );
     };
     this.timer = setTimeout(onTimer, Math.min(ms, LONGEST_TIMER_MS));

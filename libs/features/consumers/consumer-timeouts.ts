@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type AttemptEnd, Bookmark, DEFAULT_TIMEOUT, endOf, type HeldRun, Leases } from '#engine';
 import { Clock, Database } from '#platform/database';
+import { overrunMs } from '#platform/handlers';
 import { Duty } from '#platform/runtime';
 import { durationMs } from '#schedule';
 import { type Defaults, NAME_PREFIX } from './consumer';
@@ -29,6 +30,12 @@ export function deadlineOf(attempt: ConsumersAttempt): number {
   return attempt.startedAt + durationMs(timeoutOf(attempt));
 }
 
+/** A consumer may ask for time to stop work that has timed out, so that no retry runs beside it. */
+function lastMomentOf(attempt: ConsumersAttempt): number {
+  const mayOverrun = attempt.defaults?.overrun && timeOut(attempt).retryInMs !== undefined;
+  return deadlineOf(attempt) + (mayOverrun ? overrunMs(durationMs(timeoutOf(attempt))) : 0);
+}
+
 /** Ends consumers' attempts at their timeouts, as a worker does for its own. */
 @Injectable()
 export class ConsumerTimeouts {
@@ -51,10 +58,10 @@ export class ConsumerTimeouts {
     await this.endOverdue(candidates);
   }
 
-  /** Says whether any of them was overdue. */
-  async endOverdue(attempts: readonly ConsumersAttempt[]): Promise<boolean> {
-    const now = this.clock.now();
-    const overdue = attempts.filter((attempt) => deadlineOf(attempt) <= now);
+  /** Says whether any of them was overdue. Work that `hasStopped` needs no time beyond its timeout. */
+  async endOverdue(attempts: readonly ConsumersAttempt[], hasStopped = false): Promise<boolean> {
+    const [now, limitOf] = [this.clock.now(), hasStopped ? deadlineOf : lastMomentOf];
+    const overdue = attempts.filter((attempt) => limitOf(attempt) <= now);
     if (overdue.length > 0) await this.leases.finish(overdue.map(timeOut));
     return overdue.length > 0;
   }

@@ -62,6 +62,11 @@ export class ConsumerInput {
 
   @DurationField({ min: '1ms', example: '15m', description: 'For jobs that set no `timeout`.' })
   timeout?: string;
+
+  @BooleanField({
+    description: 'True lets heartbeats hold back a retry after a timeout, until you report.',
+  })
+  overrun?: boolean;
 }
 
 export class ClaimInput extends ConsumerInput {

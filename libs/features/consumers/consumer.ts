@@ -6,8 +6,8 @@ import type { ConsumerInput } from './consumer.dto';
 /** Marks the attempts whose timeouts the admins must watch, since no worker does. */
 export const NAME_PREFIX = 'consumer:';
 
-/** A consumer's rules for the jobs that set none. */
-export type Defaults = Pick<Policy, 'retry' | 'timeout'>;
+/** A consumer's rules for the jobs that set none, and whether a retry waits for it after a timeout. */
+export type Defaults = Pick<Policy, 'retry' | 'timeout'> & Pick<ConsumerInput, 'overrun'>;
 
 /** Whoever polls with one key, under one name, for one set of handlers, with the same defaults. */
 export interface Consumer {
@@ -19,8 +19,8 @@ export interface Consumer {
 }
 
 export function consumerOf(input: ConsumerInput, caller: Caller): Consumer {
-  const { handlers, max = 1, name, retry, timeout } = input;
-  const defaults = { retry: retry && { ...retry }, timeout };
+  const { handlers, max = 1, name, retry, timeout, overrun } = input;
+  const defaults = { retry: retry && { ...retry }, timeout, overrun };
   const digest = createHash('sha256').update(JSON.stringify([caller.id, handlers, defaults]));
   return {
     name: `${NAME_PREFIX}${name ?? caller.name}-${digest.digest('hex').slice(0, 8)}`,

@@ -93,6 +93,11 @@ export class ConsumersController {
     return this.claims.join(input, caller);
   }
 
+  @Route('POST consumers/heartbeat', 'Renew the leases on all your claimed runs', ConsumerView)
+  heartbeatAll(@Body() input: ConsumerInput, @CurrentCaller() caller: Caller) {
+    return this.reports.heartbeatAll(input, caller);
+  }
+
   @Route('POST consumers/leave', 'End your open claims, and stop counting as live', ConsumerView)
   leave(@Body() input: ConsumerInput, @CurrentCaller() caller: Caller) {
     return this.claims.leave(input, caller);

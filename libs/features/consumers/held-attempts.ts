@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#platform/database';
 import { isWithin, type Scope } from '#platform/http';
 import { Batcher } from '#platform/runtime';
+import type { Consumer } from './consumer';
 import { CONSUMERS_ATTEMPTS, type ConsumersAttempt, ConsumerTimeouts } from './consumer-timeouts';
 import { readToken } from './token';
 
 const FIND = `${CONSUMERS_ATTEMPTS} AND id = ANY ($1::bigint[])`;
+const FIND_BY_CONSUMER = `${CONSUMERS_ATTEMPTS} AND worker = $1`;
 
 export interface HeldAttempt extends ConsumersAttempt {
   groupId: number;
@@ -32,11 +34,16 @@ export class HeldAttempts {
   ) {}
 
   /** Gives undefined unless the token holds the run's lease. An attempt past its timeout is ended. */
-  async find({ id, token, scope }: Report): Promise<HeldAttempt | undefined> {
+  async find({ id, token, scope }: Report, hasStopped = false): Promise<HeldAttempt | undefined> {
     const lease = readToken(token, id)?.lease;
     const attempt = lease === undefined ? undefined : (await this.lookups.add(id)).get(id);
     if (!attempt || attempt.token !== lease || !isWithin(scope, attempt.groupId)) return undefined;
-    return (await this.timeouts.endOverdue([attempt])) ? undefined : attempt;
+    return (await this.timeouts.endOverdue([attempt], hasStopped)) ? undefined : attempt;
+  }
+
+  async allOf({ name, scope }: Consumer): Promise<HeldAttempt[]> {
+    const found = await this.database.firing.query<HeldAttempt>(FIND_BY_CONSUMER, [name]);
+    return found.filter(({ groupId }) => isWithin(scope, groupId));
   }
 
   private async findAll(ids: string[]): Promise<Map<string, HeldAttempt>> {

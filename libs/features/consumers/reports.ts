@@ -2,14 +2,17 @@ import { ConflictException, Injectable } from '@nestjs/common';
 import { type Ending, endOf, Leases, RunLogWriter, RunQueries } from '#engine';
 import { type AttemptOutcome, Clock, type Run } from '#platform/database';
 import { MAX_RESULT_BYTES } from '#platform/handlers';
-import { InputError, isoTime, type Scope } from '#platform/http';
+import { type Caller, InputError, isoTime, type Scope } from '#platform/http';
 import { stringifyJson } from '#platform/json';
 import { Settings } from '#platform/settings';
 import { durationMs } from '#schedule';
+import { consumerOf } from './consumer';
 import { ConsumerPresence } from './consumer-presence';
 import { timeoutError } from './consumer-timeouts';
 import type {
   CompleteInput,
+  ConsumerInput,
+  ConsumerView,
   FailInput,
   LeaseInput,
   LeaseView,
@@ -41,6 +44,14 @@ export class Reports {
     if (!attempt || !lease) throw leaseLost(id, (await this.rereadAttempt(report)).outcome);
     await this.presence.works(attempt.worker);
     return { leaseExpiresAt, cancelRequested: lease.cancelRequested };
+  }
+
+  /** Renews every lease of the consumer, even those of a claim whose answer it has not read yet. */
+  async heartbeatAll(input: ConsumerInput, caller: Caller): Promise<ConsumerView> {
+    const consumer = consumerOf(input, caller);
+    await this.leases.renew(await this.held.allOf(consumer));
+    await this.presence.works(consumer.name);
+    return { name: consumer.name };
   }
 
   async log(id: string, { token, lines, offset }: LogInput, scope: Scope): Promise<LogView> {
@@ -80,7 +91,7 @@ export class Reports {
     endingOf: (attempt: HeldAttempt) => Ending,
   ): Promise<ReportedRunView> {
     const { id } = report;
-    const attempt = await this.held.find(report);
+    const attempt = await this.held.find(report, true);
     const end = attempt && endOf(attempt, endingOf(attempt), attempt.defaults?.retry);
     const [ended] = end ? await this.leases.finish([end]) : [];
     if (ended) return { id, state: ended.state };

@@ -4,6 +4,7 @@ import { describeError } from '#platform/runtime';
 
 export const MAX_RESULT_BYTES = 256 * 1024;
 const LONGEST_RETRY_AFTER_MS = 365 * 86_400_000;
+const LONGEST_OVERRUN_MS = 5 * 60_000;
 
 interface HandlerFailure {
   error: string;
@@ -32,4 +33,9 @@ export function resultText(value: unknown, log: (message: string) => void): stri
     log(`The result was not stored: it cannot be written as JSON: ${describeError(error)}`);
   }
   return undefined;
+}
+
+/** How long a retry waits for a handler that goes on past its timeout. */
+export function overrunMs(timeoutMs: number): number {
+  return Math.min(timeoutMs * 10, LONGEST_OVERRUN_MS);
 }

@@ -31,7 +31,7 @@ export type * from './resources/upcoming';
 export type * from './resources/webhook-secret';
 export type * from './resources/xxl-import';
 export type * from './resources/xxl-jobs';
-export type { Call, ClientOptions, Method } from './transport';
+export { apiBase, type Call, type ClientOptions, type Method } from './transport';
 export type {
   CallOptions,
   ChangeOptions,

@@ -50,7 +50,7 @@ export class Transport {
 
   constructor(options: ClientOptions) {
     this.#options = options;
-    this.#base = readBase(String(options.url));
+    this.#base = apiBase(String(options.url));
     this.#send = senderFor(options.fetch);
     // The refusal from `Headers` would quote the key.
     if (/[^ -~]/.test(options.apiKey?.trim() ?? '')) {
@@ -138,7 +138,8 @@ export class Transport {
   }
 }
 
-function readBase(address: string): URL {
+/** Where the API is, given the admin's address. */
+export function apiBase(address: string): URL {
   const base = URL.canParse(address) ? new URL(address) : undefined;
   if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password) {
     throw new TypeError('url: must start with http:// or https://, and hold no user or password');

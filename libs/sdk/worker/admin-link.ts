@@ -7,6 +7,7 @@ import {
   TminusConnectionError,
   TminusError,
 } from '#sdk/client';
+import { LeaseKeeper } from './lease-keeper';
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 3000;
@@ -29,6 +30,7 @@ export function isLeaseLost(error: unknown): boolean {
 /** A worker's calls to the admin, which outlast its outages. */
 export class AdminLink {
   readonly client: TminusClient;
+  readonly keeper: LeaseKeeper;
   private lastWarning = { message: '', at: 0 };
 
   constructor(
@@ -36,6 +38,9 @@ export class AdminLink {
     private readonly logger: WorkerLogger,
   ) {
     this.client = new TminusClient({ ...options, retries: 0 });
+    this.keeper = new LeaseKeeper(options, (error) =>
+      this.warn('A blocked event loop will lose its leases', error),
+    );
   }
 
   /** Repeats the call until it succeeds, is refused or is aborted. */

@@ -1,7 +1,13 @@
 import { format } from 'node:util';
 import type { Handler } from '#engine';
 import type { RunContext } from '#features/reminders';
-import { callWithSchema, failureOf, MAX_LINE_LENGTH, resultText } from '#platform/handlers';
+import {
+  callWithSchema,
+  failureOf,
+  MAX_LINE_LENGTH,
+  overrunMs,
+  resultText,
+} from '#platform/handlers';
 import { parseExact, storable } from '#platform/json';
 import { stackOf } from '#platform/runtime';
 import { activeTracer, inAttemptSpan, readTrace } from '#platform/tracing';
@@ -25,6 +31,9 @@ export class ClaimedAttempt {
   private end: ((report: Report | undefined) => void) | undefined;
   private readonly ended = new Promise<Report | undefined>((resolve) => (this.end = resolve));
   private beating: Promise<void> | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  /** Set at the timeout. Whatever ends the attempt after that, this is its report. */
+  private verdict: Report | undefined;
 
   constructor(
     private readonly link: AdminLink,
@@ -41,10 +50,10 @@ export class ClaimedAttempt {
       () => void (this.beating ??= this.beat()),
       Math.min(leaseMs / 3, HEARTBEAT_MS),
     );
-    const timeout = setTimeout(() => this.timeOut(), Math.min(timeoutMs, LONGEST_TIMER_MS));
+    this.timer = setTimeout(() => this.timeOut(), Math.min(timeoutMs, LONGEST_TIMER_MS));
     if (this.end) void this.callHandler();
     const report = await this.ended;
-    clearTimeout(timeout);
+    clearTimeout(this.timer);
     try {
       // Whoever sees that a run has ended can read its whole log.
       await this.log.close();
@@ -78,9 +87,9 @@ export class ClaimedAttempt {
       const value = await (tracer
         ? inAttemptSpan(tracer, { ...run, creation, signal }, call)
         : call());
-      if (this.end) this.finish(this.success(value));
+      if (this.end) this.finish(this.verdict ?? this.success(value));
     } catch (error) {
-      if (this.end) this.finish(this.failure(error));
+      if (this.end) this.finish(this.verdict ?? this.failure(error));
     }
   }
 
@@ -129,19 +138,20 @@ export class ClaimedAttempt {
     this.beating = undefined;
   }
 
+  /** The lease is kept until the handler has returned. If no retry follows, the admin ends it sooner. */
   private timeOut(): void {
-    if (this.run.timeoutMs > LONGEST_TIMER_MS) return;
-    this.interrupt(
-      'The handler did not finish within its timeout',
-      (options) => this.link.client.consumers.fail(this.run, { timedOut: true }, options),
-      'TimeoutError',
-    );
+    const { run } = this;
+    if (run.timeoutMs > LONGEST_TIMER_MS) return;
+    this.verdict = (options) => this.link.client.consumers.fail(run, { timedOut: true }, options);
+    this.timer = setTimeout(() => this.finish(this.verdict), overrunMs(run.timeoutMs));
+    const cause = 'The handler did not finish within its timeout';
+    this.work.abort(new DOMException(cause, 'TimeoutError'));
   }
 
-  private interrupt(cause: string, report?: Report, name = 'AbortError'): void {
+  private interrupt(cause: string, report?: Report): void {
     if (!this.end) return;
-    this.work.abort(new DOMException(cause, name));
-    this.finish(report);
+    this.work.abort(new DOMException(cause, 'AbortError'));
+    this.finish(report && (this.verdict ?? report));
   }
 
   private finish(report: Report | undefined): void {

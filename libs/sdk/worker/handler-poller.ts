@@ -38,7 +38,9 @@ export class HandlerPoller {
       name,
       handlers: [handler.name],
       max: Math.min(slots, MAX_CLAIM),
+      overrun: true,
     };
+    link.keeper.add(this.consumer);
   }
 
   /** The admin checks the handler's name and options. */
@@ -105,6 +107,7 @@ export class HandlerPoller {
   private begin(run: ClaimedRun): void {
     const attempt = new ClaimedAttempt(this.link, run, this.handler);
     if (this.isStopping) attempt.handBack();
+    else this.link.keeper.watch(run.leaseMs);
     const performed = attempt.perform().then(() => {
       this.attempts.delete(attempt);
       this.onChange?.();

@@ -108,6 +108,7 @@ export class HttpWorker implements TminusWorker {
     await withDeadline(drained, LAST_REPORTS_MS, 'Reporting').catch(() => undefined);
     for (const poller of pollers) poller.abandon();
     await drained;
+    await this.link.keeper.stop();
     // A heartbeat has listed the worker again.
     await Promise.all(pollers.map((poller) => poller.leave()));
   }

@@ -76,6 +76,11 @@ export class ConsumersResource {
     return this.transport.request('POST', '/consumers/join', { ...options, body: consumer });
   }
 
+  /** Renews all of the consumer's leases at once. It says nothing of cancellations. */
+  heartbeatAll(consumer: Consumer, options?: CallOptions): Promise<ConsumerView> {
+    return this.transport.request('POST', '/consumers/heartbeat', { ...options, body: consumer });
+  }
+
   /** Ends the consumer's open claims, and takes it off the live workers. */
   leave(consumer: Consumer, options?: CallOptions): Promise<ConsumerView> {
     return this.transport.request('POST', '/consumers/leave', { ...options, body: consumer });
