@@ -123,6 +123,7 @@ describe("a consumer's calls", () => {
 
     await engine.jump('1s');
     expect(await engine.api.runIn('pending', endless.id)).toMatchObject(timedOut);
+    for (const { id } of [stops, endless]) await engine.client.runs.cancel(id);
   });
 
   it("renew all of a consumer's leases, and no other's", async () => {
