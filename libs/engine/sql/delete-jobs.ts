@@ -1,4 +1,4 @@
-import type { Sql } from '#platform/database';
+import { idsOf, type Sql } from '#platform/database';
 
 const LOCK =
   'SELECT id::text FROM tminus.jobs WHERE id = ANY ($1::bigint[]) FOR UPDATE SKIP LOCKED';
@@ -36,12 +36,8 @@ export interface Cutoffs {
   children: ReadonlySet<string>;
 }
 
-async function idsOf(sql: Sql, statement: string, values: unknown[] = []): Promise<string[]> {
-  return (await sql.query<{ id: string }>(statement, values)).map(({ id }) => id);
-}
-
 export async function findChildren(sql: Sql): Promise<Set<string>> {
-  return new Set(await idsOf(sql, FIND_CHILDREN));
+  return new Set(await idsOf(sql, { text: FIND_CHILDREN, values: [] }));
 }
 
 /**
@@ -53,8 +49,9 @@ export async function lockSpentJobs(
   ids: readonly string[],
   cutoffs: Cutoffs,
 ): Promise<string[]> {
-  const locked = await idsOf(sql, LOCK, [ids.filter((id) => !cutoffs.children.has(id))]);
-  return idsOf(sql, SPENT, [locked, cutoffs.jobs]);
+  const candidates = ids.filter((id) => !cutoffs.children.has(id));
+  const locked = await idsOf(sql, { text: LOCK, values: [candidates] });
+  return idsOf(sql, { text: SPENT, values: [locked, cutoffs.jobs] });
 }
 
 /** The jobs must be locked, and have no run that is still to start. */

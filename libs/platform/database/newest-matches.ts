@@ -17,7 +17,10 @@ export function allOf(...conditions: (Prisma.Sql | '' | false | null | undefined
   return Prisma.join([Prisma.sql`true`, ...conditions.filter(Boolean)], ' AND ');
 }
 
-export async function idsOf(sql: Sql, { text, values }: Prisma.Sql): Promise<string[]> {
+export async function idsOf(
+  sql: Sql,
+  { text, values }: Pick<Prisma.Sql, 'text' | 'values'>,
+): Promise<string[]> {
   return (await sql.query<{ id: string }>(text, values)).map(({ id }) => id);
 }
 

@@ -53,7 +53,7 @@ export function readBodies(fastify: FastifyInstance): void {
   const working = new ByteBudget(MAX_BODY_BYTES);
 
   // Fastify's own reader calls `AsyncResource.bind`, which keeps each request in memory until the
-  // next full garbage collection. That took a fifth of a single create's time.
+  // next full garbage collection. That slows single creates by a tenth or more.
   fastify.removeAllContentTypeParsers();
   for (const method of METHODS_WITH_BODY) {
     fastify.addHttpMethod(method, { hasBody: false, overrideExisting: true });
