@@ -26,17 +26,15 @@ it('shows one password and one key, once, and does not replace a revoked key', a
   const api = new Api(cluster.api.url, keys[0]);
   const [first] = (await api.get('/api-keys')).items;
   await api.delete(`/api-keys/${first.id}`);
-  await Promise.all(admins.map((admin) => admin.stop('SIGKILL')));
-  await cluster.host('admin');
+  const restarted = await cluster.admin();
 
-  expect(cluster.welcome).not.toContain('shown only');
+  expect(restarted.output).not.toContain('shown only');
   expect(await cluster.sql('SELECT FROM tminus.api_keys WHERE revoked_at IS NULL')).toEqual([]);
 });
 
 it('takes a new TMINUS_ADMIN_PASSWORD, but lets no old one undo a reset', async () => {
   const env = { TMINUS_ADMIN_PASSWORD: 'from the setting' };
-  await cluster.host('admin', env);
-  expect(cluster.welcome).not.toContain('from the setting');
+  expect((await cluster.admin(env)).output).not.toContain('from the setting');
   expect(await logIn('from the setting')).toBe(200);
   await logIn('a guess');
   await cluster.sql('UPDATE tminus.login_failures SET count = 1000');

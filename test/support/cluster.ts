@@ -32,8 +32,6 @@ export class Cluster {
   readonly folder = mkdtempSync(join(tmpdir(), 'tminus-cluster-'));
   /** The API of the admin that was started last. */
   api: Api;
-  /** What the last admin from `host` would have printed at its start. */
-  welcome: string | undefined;
   databaseUrl: string;
   redis: TestRedis | undefined;
   private env: Environment;
@@ -76,8 +74,7 @@ export class Cluster {
    */
   async host(role: Role, env: Environment = {}, handlers: Handlers = this.handlers): Promise<Api> {
     const settings = new Settings({ ...this.env, TMINUS_SHUTDOWN_GRACE: '0s', ...env });
-    const { app, welcome } = await start(role, settings, handlersIn(handlers));
-    this.welcome = welcome;
+    const { app } = await start(role, settings, handlersIn(handlers));
     this.hosted.push(app);
     if (role !== 'worker') this.api = new Api(await (app as INestApplication).getUrl(), API_KEY);
     return this.api;

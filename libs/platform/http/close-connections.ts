@@ -18,8 +18,8 @@ export function closeConnectionsOnShutdown(fastify: FastifyInstance, graceMs: nu
     const deadline = performance.now() + graceMs;
     const closing = setInterval(() => {
       server.closeIdleConnections();
-      // Browsers open connections ahead of need, and Node does not count those as idle.
       const isOver = performance.now() > deadline;
+      // Browsers open connections ahead of need, and Node does not count those as idle.
       for (const socket of sockets) if (isOver || socket.bytesRead === 0) socket.destroy();
     }, CHECK_MS).unref();
     server.once('close', () => clearInterval(closing));
