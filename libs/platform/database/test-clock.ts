@@ -1,5 +1,5 @@
 import { ConflictException, Logger } from '@nestjs/common';
-import { Client } from 'pg';
+import { Pool } from 'pg';
 import { only } from '#platform/runtime';
 import { Clock } from './clock';
 import type { Database } from './database';
@@ -13,12 +13,17 @@ const MOVE = 'UPDATE tminus.test_clock SET now = greatest(now, tminus.from_ms($1
 /** The clock of a database that was made for tests. It stands still until it is moved forward. */
 export class TestClock extends Clock {
   private reading = 0;
+  /** One for the advance that holds the lock, and one for the next to learn that. */
+  private readonly lockConnections: Pool;
 
   constructor(
     database: Database,
     private readonly notifications: Notifications,
   ) {
     super(database);
+    this.lockConnections = new Pool({ ...database.connectionConfig, max: 2 })
+      .on('connect', (client) => client.on('error', () => undefined))
+      .on('error', () => undefined);
   }
 
   override now(): number {
@@ -41,6 +46,11 @@ export class TestClock extends Clock {
     new Logger(TestClock.name).log(`This database has a test clock, which stands at ${time}`);
   }
 
+  override onApplicationShutdown(): void {
+    super.onApplicationShutdown();
+    void this.lockConnections.end();
+  }
+
   /** Takes a time that came from the database. Those may arrive out of order. */
   catchUp(now: number): void {
     if (now > this.reading) this.reading = now;
@@ -60,16 +70,18 @@ export class TestClock extends Clock {
 
   /** Does `work` while nobody else in the cluster may advance the clock. */
   async exclusively<T>(work: () => Promise<T>): Promise<T> {
-    const client = new Client(this.database.connectionConfig).on('error', () => undefined);
+    const client = await this.lockConnections.connect();
     try {
-      await client.connect();
       const { rowCount } = await client.query(`SELECT WHERE pg_try_advisory_lock(${LOCK})`);
       if (rowCount === 0) throw new ConflictException('Another advance is under way');
       await this.refresh();
-      // The server frees a closed connection's lock too, but maybe not before the next advance.
-      return await work().finally(() => client.query(`SELECT pg_advisory_unlock(${LOCK})`));
+      return await work();
     } finally {
-      await client.end();
+      // The server frees the lock of a connection that is closed, too.
+      await client.query('SELECT pg_advisory_unlock_all()').then(
+        () => client.release(),
+        () => client.release(true),
+      );
     }
   }
 
