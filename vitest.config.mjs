@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { fromBuild } from './test/support/from-build.mjs';
 import { FOR_TESTS } from './test/support/node-flags.cjs';
 import { SlowestFirst } from './test/support/slowest-first.mjs';
 
@@ -11,6 +12,7 @@ const SUITES = {
 };
 
 export default defineConfig(({ mode }) => ({
+  plugins: [fromBuild()],
   resolve: {
     alias: [{ find: /^#(.+)/, replacement: join(import.meta.dirname, 'libs/$1/index.ts') }],
   },
@@ -19,6 +21,7 @@ export default defineConfig(({ mode }) => ({
     globals: true,
     globalSetup: 'test/support/set-up-run.cjs',
     setupFiles: 'test/support/set-up-file.ts',
+    server: { deps: { external: [/\/dist\/(apps|libs)\//] } },
     // Loading tminus takes longer than most files' tests, so a worker does it once for all its files.
     isolate: false,
     // Many tests wait for other processes, so there is work for more workers than a small machine has cores.

@@ -29,14 +29,24 @@ export async function queryOften(url: string, text: string, values?: unknown[]) 
 export async function createDatabase(options = ''): Promise<string> {
   const url = new URL(process.env.TEST_POSTGRES_URL);
   const name = `test_${randomBytes(6).toString('hex')}`;
-  await query(url.href, `CREATE DATABASE ${name} ${options}`);
+  await queryOften(url.href, `CREATE DATABASE ${name} ${options}`);
   url.pathname = name;
   return url.href;
 }
 
+let copyOptions: Promise<string> | undefined;
+
+/** From version 15 on, PostgreSQL copies through its log unless told otherwise, which takes twice as long. */
+export async function copyDatabase(template: 'migrated' | 'on_test_clock'): Promise<string> {
+  copyOptions ??= query(process.env.TEST_POSTGRES_URL, 'SHOW server_version_num').then(([row]) =>
+    row.server_version_num < 150_000 ? '' : 'STRATEGY FILE_COPY',
+  );
+  return createDatabase(`TEMPLATE ${template} ${await copyOptions}`);
+}
+
 export async function dropDatabase(url: string): Promise<void> {
   const name = new URL(url).pathname.slice(1);
-  await query(process.env.TEST_POSTGRES_URL, `DROP DATABASE ${name} WITH (FORCE)`);
+  await queryOften(process.env.TEST_POSTGRES_URL, `DROP DATABASE ${name} WITH (FORCE)`);
 }
 
 /**
@@ -44,7 +54,7 @@ export async function dropDatabase(url: string): Promise<void> {
  * password's recipe has low costs, so that logins are quick too.
  */
 export async function createInstalledDatabase(password = 'never used'): Promise<string> {
-  const url = await createDatabase('TEMPLATE migrated');
+  const url = await copyDatabase('migrated');
   const token = scryptSync(password, 'salt', 32, { N: 4096, r: 8, p: 1 }).toString('hex');
   await query(
     url,

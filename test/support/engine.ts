@@ -5,7 +5,7 @@ import { TminusClient } from '#sdk/client';
 import type { TestTminusOptions } from '#sdk/testing';
 import { type StartedTminus, startTminus } from '../../libs/sdk/testing/start-tminus';
 import { Api } from './api';
-import { createDatabase, dropDatabase, query, queryOften } from './database';
+import { copyDatabase, dropDatabase, query, queryOften } from './database';
 
 const HANDLERS = {
   ok: () => undefined,
@@ -17,7 +17,7 @@ const HANDLERS = {
 
 /** A copy of a migrated database, with its clock set before tminus first starts on it. */
 async function databaseAt(now: TestTminusOptions['now']) {
-  const url = await createDatabase('TEMPLATE on_test_clock');
+  const url = await copyDatabase('on_test_clock');
   if (now !== undefined) await query(url, 'UPDATE tminus.test_clock SET now = $1', [new Date(now)]);
   return { url, remove: () => dropDatabase(url) };
 }

@@ -8,7 +8,14 @@ const { join } = require('node:path');
 const { createInterface } = require('node:readline');
 const { Client } = require('pg');
 const { prepareDatabase, startThrowawayPostgres } = require('../../dist/libs/platform/database');
+const { zoneDataVersion } = require('../../dist/libs/schedule');
 const { NODE_FLAGS } = require('./node-flags.cjs');
+
+/** Otherwise each tminus would go through its rows again and again, as it does after an upgrade. */
+const ZONE_RULES_CHANGED_LONG_AGO = `
+  INSERT INTO tminus.retiming_progress
+  SELECT step, '${zoneDataVersion}', 'epoch', '2199-01-01', 0
+  FROM unnest('{jobs,events,articles,calendar-jobs,calendar-events}'::text[]) step`;
 
 module.exports = async function setUp() {
   const postgres = await startThrowawayPostgres([
@@ -26,11 +33,8 @@ module.exports = async function setUp() {
   process.env.TEST_OPENAPI_FILE = join(folder, 'openapi.json');
 
   await Promise.all([
-    prepareDatabase({ databaseUrl: await createDatabase(postgres.url, 'migrated') }),
-    prepareDatabase({
-      databaseUrl: await createDatabase(postgres.url, 'on_test_clock'),
-      testClock: Date.parse('2027-03-01T00:00:00Z'),
-    }),
+    createTemplate(postgres.url, 'migrated'),
+    createTemplate(postgres.url, 'on_test_clock', Date.parse('2027-03-01T00:00:00Z')),
   ]);
   await startOnce(await createDatabase(postgres.url, 'first_start', 'TEMPLATE migrated'));
 
@@ -40,10 +44,21 @@ module.exports = async function setUp() {
   };
 };
 
-async function createDatabase(serverUrl, name, options = '') {
-  const client = new Client(serverUrl);
+async function query(url, text) {
+  const client = new Client(url);
   await client.connect();
-  await client.query(`CREATE DATABASE ${name} ${options}`).finally(() => client.end());
+  await client.query(text).finally(() => client.end());
+}
+
+async function createTemplate(serverUrl, name, testClock) {
+  const databaseUrl = await createDatabase(serverUrl, name);
+  await prepareDatabase({ databaseUrl, testClock });
+  await query(databaseUrl, ZONE_RULES_CHANGED_LONG_AGO);
+  await query(databaseUrl, 'VACUUM FREEZE pg_class, pg_attribute, pg_proc, pg_type, pg_index');
+}
+
+async function createDatabase(serverUrl, name, options = '') {
+  await query(serverUrl, `CREATE DATABASE ${name} ${options}`);
   return Object.assign(new URL(serverUrl), { pathname: name }).href;
 }
 
