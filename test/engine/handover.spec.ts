@@ -131,6 +131,20 @@ describe('a meeting of a feed', () => {
     },
   );
 
+  it('sends a follow-up at once if an occurrence with no job yet is detached and moved back', async () => {
+    const rules = [{ after: '1h' }];
+    const entries = [...series(), ...entry(-3, `RECURRENCE-ID:${stamp(1 + 28 * 24)}`, ANN)];
+    await show(series(), rules);
+    await show(entries, rules);
+    expect(sentAt()).toEqual([0]);
+
+    // By then the cleaner has taken the occurrence's event, which must not come back.
+    await engine.advance('3d');
+    await show([...entries, ...entry(200, `RECURRENCE-ID:${stamp(1 + 7 * 24)}`, ANN, BOB)], rules);
+    expect(sentAt()).toEqual([0, 2]);
+    expect((await engine.api.get('/events?owner=feed:team')).items).toHaveLength(1);
+  });
+
   it('keeps a follow-up that quiet hours hold back when the file changes', async () => {
     const quietHours = { from: iso(1.5).slice(11, 16), to: iso(6).slice(11, 16) };
     await show(SHAPES.single(), [{ after: '1h', quietHours }]);

@@ -11,7 +11,8 @@ const REMOVAL_BATCH_SIZE = 100;
 
 const LINKS = `
   SELECT link.key, link.uid, link.digest, event.id IS NULL AS "isPurged",
-    event.series IS NOT NULL AS "isSeries", tminus.to_ms(event.extend_by) AS "extendBy",
+    event.series -> 'times' AS "seriesTimes", event.time_zone AS "timeZone",
+    tminus.to_ms(event.extend_by) AS "extendBy",
     ARRAY(
       SELECT unnest(ARRAY[
         coalesce((reminder.occurrence ->> 'startTime')::float8, tminus.to_ms(event.start_time)),

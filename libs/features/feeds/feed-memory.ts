@@ -68,7 +68,7 @@ export class FeedMemory {
       ],
       ({ uid }) => uid,
     );
-    return events.map(({ uid, key, since }) => {
+    return events.map(({ uid, key, since, formerPlace }) => {
       const ofMeeting = sendings.get(uid) ?? [];
       const all = ofMeeting.flatMap(({ reminders }) => reminders);
       const others = ofMeeting.filter((one) => one.key !== key);
@@ -79,6 +79,7 @@ export class FeedMemory {
         owed: others.flatMap(({ owed = [] }) => owed),
         since: Math.min(since, ...others.map((one) => one.since ?? since)),
         original: occurrenceIn(key),
+        formerPlace,
       };
     });
   }

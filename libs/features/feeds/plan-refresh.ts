@@ -1,6 +1,11 @@
 /** What a refresh has to write, given the file and what earlier refreshes wrote. */
 import { createHash } from 'node:crypto';
-import type { EventInput } from '#features/reminders';
+import {
+  type EventInput,
+  type EventRecord,
+  placesIn,
+  type PlaceInSeries,
+} from '#features/reminders';
 import { stringifyJson } from '#platform/json';
 import { groupBy } from '#platform/runtime';
 import { approximateMs, END_OF_TIME, readOffsetDuration } from '#schedule';
@@ -10,13 +15,12 @@ import { type IcsFile, type Problem, problemOf } from './ics/read-ics';
 import type { Pace } from './pacer';
 
 /** An event that the feed has written. */
-export interface Link {
+export interface Link extends Pick<EventRecord, 'seriesTimes' | 'timeZone'> {
   key: string;
   uid: string;
   digest: string;
   /** The cleaner has taken its event. */
   isPurged: boolean;
-  isSeries: boolean;
   /** A series' first due time that has no job yet. */
   extendBy: number | null;
   /** The starts, present and original, that have an unfinished job: a follow-up's, or one that is due. */
@@ -31,6 +35,8 @@ export interface EventWrite extends Pick<Link, 'key' | 'uid' | 'digest'> {
   takesOver: boolean;
   /** A follow-up that is new to it, and was due before this, is not sent. */
   since: number;
+  /** Where it stood, if it is an occurrence that leaves its series and has begun. */
+  formerPlace: PlaceInSeries | undefined;
   /** The meeting's events that go in the same transaction, so that it can take over from them. */
   replaces: string[];
 }
@@ -68,21 +74,25 @@ export async function planRefresh(
     try {
       if (held.has(uid) || (!byUid.has(uid) && isOver(meeting, now))) continue;
       const drafts = await drafter.draftsOf(meeting);
+      const others = byUid.get(uid) ?? [];
+      const placeOf = placesIn(others.find(({ seriesTimes }) => seriesTimes));
       for (const draft of drafts.sort((a, b) => (a.startTime ?? 0) - (b.startTime ?? 0))) {
         const { key, input, startTime } = draft;
         const link = stored.get(key);
         const hasBegun = (startTime ?? now) < now;
         if (wanted.has(key)) continue;
-        const others = byUid.get(uid) ?? [];
         const isOwed = !link && isAwaited(draft, others);
-        if (!link && hasBegun && !isOwed && !hasFollowUpAhead(draft, others, now)) continue;
+        const isLate = !link && hasBegun;
+        const original = isLate ? occurrenceIn(key) : null;
+        const formerPlace = original === null ? undefined : placeOf(original);
+        if (isLate && !isOwed && !hasFollowUpAhead(draft, others, formerPlace, now)) continue;
         wanted.add(key);
         const digest = createHash('sha256').update(stringifyJson(input)).digest('base64url');
         if (digest === link?.digest) continue;
         const since = link ? rulesSince : now;
-        const changesKind = link?.isSeries === (startTime !== undefined);
-        const takesOver = hasBegun || isOwed;
-        writes.push({ key, uid, digest, input, changesKind, takesOver, since, replaces: [] });
+        const changesKind = !!link && (link.seriesTimes === null) === (startTime === undefined);
+        const handing = { takesOver: hasBegun || isOwed, since, formerPlace, replaces: [] };
+        writes.push({ key, uid, digest, input, changesKind, ...handing });
       }
     } catch (error) {
       problems.push(problemOf(uid, series?.title ?? null, error));
@@ -108,15 +118,18 @@ function isAwaited({ key, startTime = 0 }: EventDraft, stored: readonly Link[]):
   return stored.some(({ awaited }) => starts.some((start) => awaited.includes(start)));
 }
 
-/** Whether it has a follow-up that is due later than the meeting's stored events have come. */
+/** Whether it has a follow-up, or had one, that is due later than the meeting's stored events have come. */
 function hasFollowUpAhead(
   { input, startTime = 0 }: EventDraft,
   stored: readonly Link[],
+  formerPlace: PlaceInSeries | undefined,
   now: number,
 ): boolean {
   const since = Math.min(now, ...stored.map(({ extendBy }) => extendBy ?? now));
-  return input.reminders.some(
-    ({ after }) =>
-      after !== undefined && startTime + approximateMs(readOffsetDuration(after)) >= since,
+  const offsets = input.reminders.flatMap(({ after }) =>
+    after === undefined ? [] : approximateMs(readOffsetDuration(after)),
+  );
+  return [{ startTime, since }, formerPlace].some(
+    (place) => place && place.startTime + Math.max(...offsets) >= place.since,
   );
 }

@@ -13,6 +13,7 @@ export {
   OccurrenceQuery,
   ReminderInput,
 } from './event-input.dto';
+export type { EventRecord } from './event-record';
 export { type EventRequest, isRefusal } from './event-planner';
 export { EventQueries, noSuchEvent } from './event-queries';
 export { eventStoreFor } from './event-store-for';
@@ -30,6 +31,12 @@ export { changedInput } from './read-event';
 export { OWNER_PREFIX, reminderKeyPrefix } from './reminder-jobs';
 export { EventPurgeModule, EventsModule, RemindersModule } from './reminders.module';
 export { eventIn, type RunContext, type RunEvent, RunEventModule } from './run-event';
-export { type Handover, isOutdated, type SentReminder } from './sent-reminders';
+export {
+  type Handover,
+  isOutdated,
+  type PlaceInSeries,
+  placesIn,
+  type SentReminder,
+} from './sent-reminders';
 export { type EventAddress, findEvents } from './sql/find-events';
 export { lockEvents } from './sql/lock-events';

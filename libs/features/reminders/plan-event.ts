@@ -123,11 +123,15 @@ function planSingle(
 function isOwed(
   reminder: PlannedReminder,
   startTime: number,
-  { owed, original }: Handover,
+  { owed, original, formerPlace }: Handover,
 ): boolean {
+  if (isAmong(reminder, startTime, owed)) return true;
+  if (reminder.spec.side !== 'after') return false;
   const isOwn = (one: SentReminder): boolean =>
     one.identity === reminder.spec.identity && (one.original ?? one.startTime) === original;
-  return isAmong(reminder, startTime, owed) || (reminder.spec.side === 'after' && owed.some(isOwn));
+  const hadNoJobYet =
+    formerPlace && reminder.timingFor(formerPlace.startTime).schedule.dueAt >= formerPlace.since;
+  return hadNoJobYet || owed.some(isOwn);
 }
 
 /** A series drops the jobs of past occurrences, so only their times show that it has passed them. */

@@ -1,8 +1,10 @@
 /** What an event has sent, in a form that can outlive it and count for another event. */
-import { type EventRecord, isListed, isToCome, type ReminderRecord } from './event-record';
+import { lazy } from '#platform/runtime';
+import { type EventRecord, isListed, isToCome, type ReminderRecord, zoneOf } from './event-record';
 import { isSameStart } from './event-start';
 import { type PlannedReminder, planReminder } from './plan-reminder';
 import { offsetIdentity } from './read-reminder';
+import { Series } from './series/series';
 
 export const SKIPPED_BECAUSE = {
   sent: 'It was dealt with before the event took its present form',
@@ -21,6 +23,14 @@ export interface Handover {
   since: number;
   /** Set if the event stands for one occurrence: its original start. */
   original: number | null;
+  /** Set if that occurrence has just left its series. */
+  formerPlace?: PlaceInSeries | undefined;
+}
+
+/** An occurrence's start in a series, whose reminders from `since` on have no jobs yet. */
+export interface PlaceInSeries {
+  startTime: number;
+  since: number;
 }
 
 export const NO_HANDOVER: Handover = {
@@ -77,6 +87,19 @@ export function handoverOf(event: EventRecord): Omit<Handover, 'original'> {
       .filter((row) => row.hasBegun && (isToCome(row) || row.state === 'stopped'))
       .map((row) => ({ ...sentOf(row, event), eventId: event.id, row })),
     since: event.extendBy ?? Infinity,
+  };
+}
+
+/** Finds the occurrences that a series holds by their original starts, unless it has all its jobs. */
+export function placesIn(
+  event: Pick<EventRecord, 'seriesTimes' | 'timeZone' | 'extendBy'> | undefined,
+): (original: number) => PlaceInSeries | undefined {
+  if (!event?.seriesTimes || event.extendBy === null) return () => undefined;
+  const { seriesTimes, extendBy: since } = event;
+  const series = lazy(() => new Series(seriesTimes, zoneOf(event)));
+  return (original) => {
+    const startTime = series().startOf(original);
+    return startTime === undefined ? undefined : { startTime, since };
   };
 }
 
