@@ -1,6 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { join, relative } from 'node:path';
-import { changedSince, root, TSC } from '../../scripts/project.mjs';
+import { root, TSC } from '../../scripts/project.mjs';
 
 const COMPILED = /^(libs|apps\/(?!console)).*(?<!\.spec)\.ts$/;
 
@@ -15,9 +15,8 @@ export function fromBuild() {
     enforce: 'pre',
     configureVitest({ vitest }) {
       isWatching = vitest.config.watch;
-      if (changedSince('dist/.tsbuildinfo', ['apps', 'libs'])) {
-        execFileSync(process.execPath, [TSC], { cwd: root, stdio: 'inherit' });
-      }
+      const { status } = spawnSync(process.execPath, [TSC], { cwd: root, stdio: 'inherit' });
+      if (status !== 0) throw new Error('The server does not compile');
     },
     async resolveId(id, importer, options) {
       if (isWatching) return null;
