@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
+import { useCluster } from './support/cluster';
 import { useEngine } from './support/engine';
 import { Program } from './support/program';
 import { eventually } from './support/wait';
@@ -10,7 +11,7 @@ const FOLDER = resolve('examples/python-worker');
 /** The set-up script may have put Python in one of its own folders. */
 const PATH = [process.env.PATH, resolve('.tools/bin'), '/opt/tminus-tools/bin'].join(delimiter);
 const OWN_HANDLERS = `
-import os, worker
+import os, time, worker
 
 def wait(payload, run):
     run.log("waiting")
@@ -26,7 +27,15 @@ def outlast(payload, run):
         pass
     return "finished"
 
-worker.serve({"wait": wait, "refuse": refuse, "outlast": outlast, "trace": lambda _, run: run.traceparent})
+def overrun(payload, run):
+    if run.attempt == 1:
+        run.cancelled.wait()
+        print("told of the timeout", flush=True)
+        while not os.path.exists(payload):
+            time.sleep(0.02)
+    return os.path.exists(payload)
+
+worker.serve({"overrun": overrun, "wait": wait, "refuse": refuse, "outlast": outlast, "trace": lambda _, run: run.traceparent})
 `;
 
 const engine = useEngine();
@@ -35,8 +44,8 @@ const programs: Program[] = [];
 afterAll(() => Promise.all(programs.map((program) => program.stop('SIGKILL'))));
 
 /** With -S, no installed package can be imported. */
-function python(args: string[], apiKey = engine.api.key): Program {
-  const env = { PATH, TMINUS_URL: engine.api.url, TMINUS_API_KEY: apiKey };
+function python(args: string[], { url, key }: { url: string; key: string } = engine.api): Program {
+  const env = { PATH, TMINUS_URL: url, TMINUS_API_KEY: key };
   programs.push(new Program('python3', ['-B', '-S', ...args], { cwd: FOLDER, env }));
   return programs.at(-1);
 }
@@ -66,7 +75,7 @@ it('completes, logs and fails runs as it stands, and ends on a signal', async ()
 });
 
 it('ends with the cause if its key is refused', async () => {
-  const worker = python(['worker.py'], 'wrong');
+  const worker = python(['worker.py'], { url: engine.api.url, key: 'wrong' });
 
   expect(await worker.exited).toBe(1);
   expect(worker.output).toMatch(/^tminus answered 401: .*not valid/);
@@ -97,4 +106,28 @@ it('passes on a trace, a final failure and a cancellation, and finishes its run 
   expect(await exited).toBe(0);
   rmSync(gate);
   expect(await engine.api.get(`/runs/${last.runId}`)).toMatchObject({ result: 'finished' });
+});
+
+describe('on the real time', () => {
+  const cluster = useCluster();
+
+  it('tells a handler of its timeout, and starts the retry only when it has returned', async () => {
+    const api = await cluster.host('admin');
+    const worker = python(['-c', OWN_HANDLERS], api);
+    const { gate, release } = cluster.newGate();
+    const retry = { attempts: 5, delay: '1ms' };
+    const job = await api.post('/jobs', {
+      handler: 'overrun',
+      payload: gate,
+      timeout: '2s',
+      retry,
+    });
+
+    await worker.waitFor(/told of the timeout/);
+    expect(await api.get(`/runs/${job.runId}`)).toMatchObject({ state: 'running', attempt: 1 });
+    release();
+
+    const { result, attempts } = await api.runIn('succeeded', job.runId);
+    expect([attempts[0].outcome, result]).toEqual(['timedOut', true]);
+  });
 });

@@ -92,6 +92,7 @@ def attempt(handler, run):
             report.update(call="fail", error=message, final=isinstance(error, FinalError))
 
     thread = threading.Thread(target=work, daemon=True)
+    deadline = time.monotonic() + run.timeoutMs / 1000
     thread.start()
     try:
         while True:
@@ -101,7 +102,7 @@ def attempt(handler, run):
             run._send_log()
             if has_ended:
                 break
-            if run._post("heartbeat")["cancelRequested"]:
+            if run._post("heartbeat")["cancelRequested"] or time.monotonic() > deadline:
                 run.cancelled.set()
         try:
             run._post(**report)
@@ -118,7 +119,8 @@ def attempt(handler, run):
 
 def serve(handlers):
     """Runs one job at a time. On SIGTERM or Ctrl-C it finishes that job, and returns."""
-    claim = {"handlers": list(handlers), "wait": "30s"}
+    # A handler may outlast its timeout. With overrun, its retry waits until it has returned.
+    claim = {"handlers": list(handlers), "wait": "30s", "overrun": True}
     is_busy = is_stopping = False
 
     def stop(_signal, _frame):
