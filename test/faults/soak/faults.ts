@@ -14,10 +14,12 @@ function times<Item>(length: number, itemAt: (index: number) => Item): Item[] {
  * that an outage kept unwritten is older than that, so such results are waited for.
  */
 async function crashedWorker(rig: Rig, signal: NodeJS.Signals) {
-  const unwritten = `SELECT FROM tminus.runs WHERE state = 'running' AND started_at < $1`;
+  const unwritten = `
+    SELECT id, handler, worker, started_at, lease_expires_at FROM tminus.runs
+    WHERE state = 'running' AND started_at < $1`;
   const lastOutage = new Date(rig.crashes.findLast(({ pid }) => pid === 0)?.at ?? 0);
   await eventually(
-    async () => (await rig.cluster.sql(unwritten, [lastOutage])).length === 0,
+    async () => expect(await rig.cluster.sql(unwritten, [lastOutage])).toEqual([]),
     60_000,
   );
   const worker = rig.workers.shift();
@@ -87,7 +89,10 @@ async function troubleJobs(stream: Stream, count: number, job: object): Promise<
     jobs: times(count, () => ({ group: 'trouble', ...job })),
   });
   await sleep(2000);
-  await stream.call('POST', '/job-matches', { action: 'remove', filter: { group: 'trouble' } });
+  for (let cursor: string; cursor !== null;) {
+    const filter = { group: 'trouble', cursor };
+    cursor = (await stream.call('POST', '/job-matches', { action: 'remove', filter })).nextCursor;
+  }
 }
 
 const TROUBLES: Record<string, Fault> = {

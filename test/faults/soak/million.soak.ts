@@ -1,4 +1,4 @@
-import { eventually } from '../../support';
+import { eventually, sleep } from '../../support';
 import { check } from '../support/checker';
 import { SEED, seededRandom } from '../support/traffic';
 import { FAULTS } from './faults';
@@ -30,6 +30,19 @@ async function countRuns(table: string) {
   return counts;
 }
 
+/** Firing goes first, so a slow machine leaves many ended runs. They must keep moving until none is left. */
+async function archivingEnds() {
+  const began = Date.now();
+  const { runs: leftToArchive } = await countRuns('runs');
+  for (let left = leftToArchive; left > 0; await sleep(5000)) {
+    left = await eventually(async () => {
+      const { runs } = await countRuns('runs');
+      return runs < left && runs;
+    });
+  }
+  return { leftToArchive, archivedInSeconds: Math.round((Date.now() - began) / 1000) };
+}
+
 beforeAll(() => rig.open());
 afterAll(() => stream.stop().finally(() => rig.close()), 180_000);
 
@@ -50,8 +63,10 @@ it(
       await stream.reaches(share * (index + 1));
     }
     await stream.stop();
-    // Every run ends, and leaves the table of open runs for the history.
-    await eventually(async () => (await countRuns('runs')).runs === 0, 180_000);
+    const open =
+      "SELECT FROM tminus.runs WHERE handler = 'work' AND state IN ('pending', 'running')";
+    await eventually(async () => (await rig.cluster.sql(open)).length === 0, 180_000);
+    const archiving = await archivingEnds();
 
     const { occurrences, repeatedCalls } = stream;
     const starts = rig.record.starts();
@@ -69,6 +84,7 @@ it(
       repeats: starts.length - new Set(starts.map(({ id }) => id)).size,
       latestMs: starts.reduce((worst, { at, dueAt }) => Math.max(worst, at - dueAt), 0),
       archived: history.runs,
+      ...archiving,
       brokenPromises: broken.length,
     };
     say(`Soak: ${JSON.stringify(figures)}`);
