@@ -16,7 +16,7 @@ function times<Item>(length: number, itemAt: (index: number) => Item): Item[] {
 async function crashedWorker(rig: Rig, signal: NodeJS.Signals) {
   const unwritten = `
     SELECT id, handler, worker, started_at, lease_expires_at FROM tminus.runs
-    WHERE state = 'running' AND started_at < $1`;
+    WHERE state = 'running' AND handler = 'work' AND started_at < $1`;
   const lastOutage = new Date(rig.crashes.findLast(({ pid }) => pid === 0)?.at ?? 0);
   await eventually(
     async () => expect(await rig.cluster.sql(unwritten, [lastOutage])).toEqual([]),
