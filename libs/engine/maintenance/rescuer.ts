@@ -21,6 +21,10 @@ const FIND_EXPIRED = `
   ORDER BY lease_expires_at
   LIMIT ${BATCH_SIZE}`;
 
+/** A shared lock, so that admins do not take each other's looks for locks. */
+const FIND_UNLOCKED = `
+  SELECT id::text FROM tminus.runs WHERE id = ANY ($1::bigint[]) FOR SHARE SKIP LOCKED`;
+
 interface ExpiredLease extends HeldRun {
   lostLeases: number;
   worker: string;
@@ -32,7 +36,7 @@ interface ExpiredLease extends HeldRun {
 export class Rescuer {
   private readonly contact = new Contact();
   /** When runs were last found locked. A lock stops renewals too, so they get the same grace. */
-  private readonly blocked = new Map<string, number>();
+  private readonly locked = new Map<string, number>();
   private readonly bookmark: Bookmark;
 
   constructor(
@@ -55,12 +59,19 @@ export class Rescuer {
     const inContactMs = this.contact.note(LONGEST_GAP_MS, now);
 
     if (expired.length === 0 || inContactMs < this.settings.leaseMs) return;
-    for (const [id, since] of this.blocked) {
-      if (now - since > this.settings.leaseMs) this.blocked.delete(id);
+    await this.noteLocks(expired, now);
+    // A run whose job alone is locked, as a frequent cron's often is, is tried again at the next pass.
+    await this.leases.tryFinish(expired.filter(({ id }) => !this.locked.has(id)).map(lose));
+  }
+
+  private async noteLocks(runs: readonly ExpiredLease[], now: number): Promise<void> {
+    for (const [id, since] of this.locked) {
+      if (now - since > this.settings.leaseMs) this.locked.delete(id);
     }
-    const lost = expired.filter(({ id }) => !this.blocked.has(id));
-    for (const { id } of (await this.leases.tryFinish(lost.map(lose))).blocked)
-      this.blocked.set(id, now);
+    const ids = new Set(runs.map(({ id }) => id));
+    const unlocked = await this.database.firing.query<{ id: string }>(FIND_UNLOCKED, [[...ids]]);
+    for (const { id } of unlocked) ids.delete(id);
+    for (const id of ids) this.locked.set(id, now);
   }
 
   private async findExpired(): Promise<ExpiredLease[]> {
