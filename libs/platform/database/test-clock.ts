@@ -48,7 +48,7 @@ export class TestClock extends Clock {
 
   override onApplicationShutdown(): void {
     super.onApplicationShutdown();
-    void this.lockConnections.end();
+    if (!this.lockConnections.ending) void this.lockConnections.end();
   }
 
   /** Takes a time that came from the database. Those may arrive out of order. */
