@@ -1,4 +1,4 @@
-import { eventually, sleep } from '../../support';
+import { eventually } from '../../support';
 import { check } from '../support/checker';
 import { SEED, seededRandom } from '../support/traffic';
 import { FAULTS } from './faults';
@@ -30,19 +30,6 @@ async function countRuns(table: string) {
   return counts;
 }
 
-/** Firing goes first, so a slow machine leaves many ended runs. They must keep moving until none is left. */
-async function archivingEnds() {
-  const began = Date.now();
-  const { runs: leftToArchive } = await countRuns('runs');
-  for (let left = leftToArchive; left > 0; await sleep(5000)) {
-    left = await eventually(async () => {
-      const { runs } = await countRuns('runs');
-      return runs < left && runs;
-    });
-  }
-  return { leftToArchive, archivedInSeconds: Math.round((Date.now() - began) / 1000) };
-}
-
 beforeAll(() => rig.open());
 afterAll(() => stream.stop().finally(() => rig.close()), 180_000);
 
@@ -63,10 +50,12 @@ it(
       await stream.reaches(share * (index + 1));
     }
     await stream.stop();
-    const open =
-      "SELECT FROM tminus.runs WHERE handler = 'work' AND state IN ('pending', 'running')";
-    await eventually(async () => (await rig.cluster.sql(open)).length === 0, 180_000);
-    const archiving = await archivingEnds();
+    const stoppedAt = seconds();
+    const { runs: leftToArchive } = await countRuns('runs');
+    // Every run ends, and leaves the table of open runs for the history.
+    const left = "SELECT FROM tminus.runs WHERE handler = 'work' LIMIT 1";
+    await eventually(async () => (await rig.cluster.sql(left)).length === 0, 180_000);
+    const archivedInSeconds = seconds() - stoppedAt;
 
     const { occurrences, repeatedCalls } = stream;
     const starts = rig.record.starts();
@@ -84,7 +73,8 @@ it(
       repeats: starts.length - new Set(starts.map(({ id }) => id)).size,
       latestMs: starts.reduce((worst, { at, dueAt }) => Math.max(worst, at - dueAt), 0),
       archived: history.runs,
-      ...archiving,
+      leftToArchive,
+      archivedInSeconds,
       brokenPromises: broken.length,
     };
     say(`Soak: ${JSON.stringify(figures)}`);
