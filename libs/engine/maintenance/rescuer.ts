@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, Database } from '#platform/database';
+import { Clock, Database, idsOf } from '#platform/database';
 import { Contact, Duty } from '#platform/runtime';
 import { Settings } from '#platform/settings';
 import type { AttemptEnd } from '../sql/finish-attempts';
@@ -68,10 +68,9 @@ export class Rescuer {
     for (const [id, since] of this.locked) {
       if (now - since > this.settings.leaseMs) this.locked.delete(id);
     }
-    const ids = new Set(runs.map(({ id }) => id));
-    const unlocked = await this.database.firing.query<{ id: string }>(FIND_UNLOCKED, [[...ids]]);
-    for (const { id } of unlocked) ids.delete(id);
-    for (const id of ids) this.locked.set(id, now);
+    const ids = runs.map(({ id }) => id);
+    const unlocked = await idsOf(this.database.firing, { text: FIND_UNLOCKED, values: [ids] });
+    for (const id of ids) if (!unlocked.includes(id)) this.locked.set(id, now);
   }
 
   private async findExpired(): Promise<ExpiredLease[]> {
