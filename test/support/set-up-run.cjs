@@ -54,7 +54,6 @@ async function createTemplate(serverUrl, name, testClock) {
   const databaseUrl = await createDatabase(serverUrl, name);
   await prepareDatabase({ databaseUrl, testClock });
   await query(databaseUrl, ZONE_RULES_CHANGED_LONG_AGO);
-  await query(databaseUrl, 'VACUUM FREEZE pg_class, pg_attribute, pg_proc, pg_type, pg_index');
 }
 
 async function createDatabase(serverUrl, name, options = '') {
