@@ -49,3 +49,24 @@ it('archives during a burst when older runs have waited for 15 seconds', async (
 
   await eventually(async () => (await archivedAfterAPass('older')) > 0);
 });
+
+it('reports a failure ahead of the successes that archiving has fallen behind on', async () => {
+  const reported = [];
+  engine.get(EndedRuns).subscribe(async (runs) => {
+    reported.push(...runs.filter(({ handler }) => handler === 'behind').map(({ state }) => state));
+  });
+  await engine.api.post('/jobs/bulk', { jobs: Array(250).fill({ handler: 'behind' }) });
+  const { runId } = await engine.api.post('/jobs', { handler: 'behind' });
+  await engine.advance();
+
+  await engine.sql(
+    `UPDATE tminus.runs SET
+       state = CASE id WHEN $1 THEN 'failed' ELSE 'succeeded' END::tminus.run_state,
+       finished_at = tminus.now() - CASE id WHEN $1 THEN interval '0' ELSE '1 minute' END
+     WHERE handler = 'behind'`,
+    [runId],
+  );
+
+  await eventually(() => reported.length === 251);
+  expect(reported.indexOf('failed')).toBeLessThan(250);
+});

@@ -12,7 +12,7 @@ export const ARCHIVED_COLUMNS = `
 const MAX_BYTES = 8 * 1024 * 1024;
 
 const lock = (condition: string, order: string): string => `
-  SELECT * FROM (
+  SELECT id::text, tminus.to_ms(finished_at) AS "finishedAt", bytes FROM (
     SELECT id, finished_at, octet_length(payload) + coalesce(octet_length(result), 0) AS bytes
     FROM tminus.runs WHERE finished_at >= tminus.from_ms($2::float8) AND ${condition}
     ORDER BY ${order} LIMIT $1::integer FOR UPDATE SKIP LOCKED
@@ -26,12 +26,16 @@ const IS_CHILDLESS = "(policy -> 'children' IS NULL)";
  * the index's first column lets the scan begin at the given time for each.
  */
 const LOCK = `
-  SELECT id::text, tminus.to_ms(finished_at) AS "finishedAt", bytes FROM (
-    ${lock(`NOT is_reported AND ${IS_CHILDLESS} IN (false, true)`, `${IS_CHILDLESS}, finished_at`)}
-    UNION ALL
-    ${lock('is_reported', 'finished_at')}
-    LIMIT $1::integer
-  ) ended`;
+  ${lock(`NOT is_reported AND ${IS_CHILDLESS} IN (false, true)`, `${IS_CHILDLESS}, finished_at`)}
+  UNION ALL
+  ${lock('is_reported', 'finished_at')}
+  LIMIT $1::integer`;
+
+/** In the order of the index that has only such runs. */
+const LOCK_GONE_WRONG = lock(
+  "NOT is_reported AND state IN ('failed', 'missed')",
+  'group_id, finished_at',
+);
 
 /** By the real time, since on a test clock all the runs of a step end at one instant. */
 const CAN_GIVE_WAY = `
@@ -81,8 +85,22 @@ export interface RunText {
 }
 
 /** Locks the next runs to move to the history, of those that have ended since that time. */
-export async function lockEndedRuns(sql: Sql, since: number, limit: number): Promise<EndedBatch> {
-  const locked = await sql.query<{ id: string; finishedAt: number; bytes: number }>(LOCK, [
+export function lockEndedRuns(sql: Sql, since: number, limit: number): Promise<EndedBatch> {
+  return lockBatch(sql, LOCK, since, limit);
+}
+
+/** Like `lockEndedRuns`, for those that failed or were missed and have yet to be reported. */
+export function lockRunsGoneWrong(sql: Sql, since: number, limit: number): Promise<EndedBatch> {
+  return lockBatch(sql, LOCK_GONE_WRONG, since, limit);
+}
+
+async function lockBatch(
+  sql: Sql,
+  statement: string,
+  since: number,
+  limit: number,
+): Promise<EndedBatch> {
+  const locked = await sql.query<{ id: string; finishedAt: number; bytes: number }>(statement, [
     limit,
     since,
   ]);
