@@ -22,6 +22,7 @@ export class Mailer implements OnApplicationShutdown {
     message: Message,
     { id, reached, signal }: Delivery,
   ): Promise<void> {
+    const transport = this.transportFor(channel);
     const accepted: string[] = [];
     const errors: NodemailerError[] = [];
     for (const audience of readStored(() => audiencesOf(channel, message), message)) {
@@ -29,7 +30,7 @@ export class Mailer implements OnApplicationShutdown {
       if (to.length === 0) continue;
       const mail = mailTo(audience, channel, message, id);
       try {
-        const { rejectedErrors = [] } = await this.transportFor(channel).sendMail({
+        const { rejectedErrors = [] } = await transport.sendMail({
           ...mail,
           envelope: { from: mail.from.address, to },
           signal,
@@ -58,7 +59,7 @@ export class Mailer implements OnApplicationShutdown {
     const pool = this.pools.get(name);
     if (pool?.settings === settings) return pool.transport;
 
-    pool?.transport.close();
+    // Closing the old pool would fail the mails in it. Its connections end once they are idle.
     const transport = nodemailer().createTransport({
       pool: true,
       maxConnections: connections,
