@@ -20,12 +20,14 @@ export function connectionConfig(url: string): ConnectionConfig {
 /**
  * Prisma reads and writes times as if every session were in UTC. The timeouts free the locks of a
  * process that has given up on a statement, or that is paused or cut off inside a transaction.
+ * Only those of TCP apply while a statement or its rows are half sent.
  * Parallel workers would let one search take every core of the server.
  */
 const SESSION = `
   SET TIME ZONE 'UTC'; SET jit = off; SET max_parallel_workers_per_gather = 0;
   SET default_transaction_isolation = 'read committed';
-  SET statement_timeout = '14s'; SET idle_in_transaction_session_timeout = '20s';`;
+  SET statement_timeout = '14s'; SET idle_in_transaction_session_timeout = '20s';
+  SET tcp_keepalives_idle = '10s'; SET tcp_keepalives_interval = '5s'; SET tcp_user_timeout = '20s';`;
 
 /**
  * Each statement of the firing path has one good plan: follow an index. The number of pending runs
