@@ -98,11 +98,11 @@ describe('under a base path', () => {
   it('has an API reference that calls the right address', async () => {
     const page = await newPage();
     await page.goto(`${urls.stripping}/docs`);
+    await page.locator('h3[data-tag="Session"]').click();
     await page.locator('[data-path="/api/v1/session/methods"]').click();
-    // Finding a button by its role takes seconds on a page this large.
-    await page.locator('button.try-out__btn').click();
+    await button(page, 'Try it out').click();
     const answered = page.waitForResponse(`${urls.stripping}/api/v1/session/methods`);
-    await page.locator('button.execute').click();
+    await button(page, 'Execute').click();
 
     expect(await (await answered).json()).toEqual({ password: true, singleSignOn: true });
   });

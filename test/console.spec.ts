@@ -49,6 +49,7 @@ describe('serving', () => {
     '/health/nope',
     '/metrics/nope',
     '/docs/nope',
+    '/docs-yaml',
     '/xxl-job-admin/nope',
     '/assets/old.js',
   ])('leaves %s its own 404', async (path) => {

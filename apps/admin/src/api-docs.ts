@@ -20,6 +20,9 @@ function apiDocument(app: INestApplication, { basePath }: Settings): OpenAPIObje
 export function serveApiDocs(app: INestApplication, settings: Settings): void {
   SwaggerModule.setup('docs', app, () => apiDocument(app, settings), {
     customSiteTitle: 'tminus API',
-    swaggerOptions: { validatorUrl: null },
+    // YAML would be written anew for each request, from anyone, and hold up runs for 100 ms.
+    raw: ['json'],
+    // With every route and schema drawn, the page takes seconds to answer a click.
+    swaggerOptions: { validatorUrl: null, docExpansion: 'none', defaultModelsExpandDepth: 0 },
   });
 }
