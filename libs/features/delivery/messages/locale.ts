@@ -107,6 +107,8 @@ function zoneName(instant: number, zone: TimeZone, locale: string): string {
   const minutes = zone.offsetAt(instant) / 60_000;
   const known = IANAZone.create(zone.name);
   const name =
+    // Newer versions of Node take +05:30 for a zone too, and would word it differently.
+    !/^[+-]/.test(zone.name) &&
     known.isValid &&
     known.offset(instant) === minutes &&
     known.offsetName(instant, { format: 'long', locale });
