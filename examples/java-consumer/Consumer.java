@@ -17,14 +17,17 @@ import java.util.concurrent.TimeoutException;
 public class Consumer {
   static final String URL = setting("TMINUS_URL");
   static final String API_KEY = setting("TMINUS_API_KEY");
-  /** A third of the default lease, so that one lost heartbeat does no harm. */
-  static final int HEARTBEAT_SECONDS = 10;
+  /** Often enough that a lost heartbeat does no harm, and that a timeout is soon noticed. */
+  static final int HEARTBEAT_SECONDS = 1;
 
   static final ObjectMapper JSON = new ObjectMapper();
   static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  /** Your work. A run can arrive twice, always with the same id. */
+  /**
+   * Your work. A run can arrive twice, always with the same id. The thread is interrupted when the
+   * run is cancelled, has timed out or has been taken over.
+   */
   static Object sendInvoice(JsonNode run) throws Exception {
     JsonNode orderId = run.get("payload").required("orderId");
     System.out.println("Sending the invoice for order " + orderId + " in run " + run.get("id"));
@@ -32,7 +35,8 @@ public class Consumer {
   }
 
   public static void main(String[] args) throws InterruptedException {
-    var claim = Map.of("handlers", List.of("sendInvoice"), "wait", "30s");
+    // The work may outlast its timeout. With overrun, its retry waits until it has returned.
+    var claim = Map.of("handlers", List.of("sendInvoice"), "wait", "30s", "overrun", true);
     while (true) {
       for (JsonNode run : post("/runs/claim", claim).get("items")) {
         try {
@@ -44,11 +48,14 @@ public class Consumer {
     }
   }
 
+  /** Does the work in a thread, and renews the lease until it has returned. */
   static void attempt(JsonNode run) throws InterruptedException {
     String path = "/runs/" + run.get("id").asText();
     JsonNode token = run.get("token");
+    long began = System.nanoTime();
     var work = new FutureTask<>(() -> sendInvoice(run));
-    new Thread(work).start();
+    var thread = new Thread(work);
+    thread.start();
     try {
       while (true) {
         try {
@@ -60,14 +67,14 @@ public class Consumer {
           return;
         } catch (TimeoutException stillWorking) {
           JsonNode lease = post(path + "/heartbeat", Map.of("token", token));
-          if (lease.get("cancelRequested").asBoolean()) {
-            post(path + "/fail", Map.of("token", token, "error", "The run was cancelled"));
-            return;
+          long spentMs = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+          if (lease.get("cancelRequested").asBoolean() || spentMs > run.get("timeoutMs").asLong()) {
+            thread.interrupt();
           }
         }
       }
     } finally {
-      work.cancel(true);
+      thread.interrupt();
     }
   }
 
