@@ -70,11 +70,14 @@ describe('a worker', () => {
   it('on SIGTERM claims no more, finishes what it can, and hands back the rest', async () => {
     const worker = await cluster.worker();
     const slow = await create({ payload: { sleepMs: 60_000 }, retry: { attempts: 1 } });
-    const quick = await create({ payload: { sleepMs: 2000 } });
+    const { gate, release } = cluster.newGate();
+    const quick = await create({ payload: { gate } });
     await eventually(() => cluster.recorded(quick).length + cluster.recorded(slow).length === 2);
 
     const exit = worker.stop();
-    const late = await create({ schedule: { delay: '2s' } });
+    await worker.waitFor(/Stopping. Open attempts have 4 s to finish/);
+    release();
+    const late = await create({ schedule: { delay: '1s' } });
 
     expect(await exit).toBe(0);
     const runs = await Promise.all(

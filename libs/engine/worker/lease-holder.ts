@@ -100,6 +100,10 @@ export class LeaseHolder {
     const closed = Promise.all([this.review.stop(), ...workers().map((worker) => worker.close())]);
     const finished = closed.then(() => Promise.all(workers().map((worker) => worker.whenIdle())));
     const { shutdownGraceMs } = this.engine.settings;
+    const logger = new Logger(LeaseHolder.name);
+    if (this.open.size > 0) {
+      logger.log(`Stopping. Open attempts have ${shutdownGraceMs / 1000} s to finish`);
+    }
     await withDeadline(finished, shutdownGraceMs, 'Finishing').catch(() => undefined);
 
     const handedBack = closed.then(async () => {
@@ -109,9 +113,7 @@ export class LeaseHolder {
     });
     await withDeadline(handedBack, LAST_WRITE_MS, 'Writing the last results').catch(
       (error: unknown) =>
-        new Logger(LeaseHolder.name).warn(
-          `${describeError(error)}; open runs are taken over when their leases expire`,
-        ),
+        logger.warn(`${describeError(error)}; open runs are taken over when their leases expire`),
     );
     void this.renewal.stop();
   }
