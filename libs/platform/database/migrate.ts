@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from 'pg';
 import { StartupError } from '#platform/runtime';
 import { type Migration, MigrationHistory } from './migration-history';
+import { KEEP_ALIVE } from './pools';
 import { sqlOverPg } from './sql';
 import { createTestClock, hasTestClock, useTestClock } from './test-clock-schema';
 import { isTimerSchemaCurrent, migrateTimerSchema } from './timer-schema';
@@ -41,7 +42,7 @@ export async function migrate(
   };
   if ((await findMissing()).length === 0 && !(await lacksTimers())) return [];
 
-  await client.query('SET statement_timeout = 0');
+  await client.query(`${KEEP_ALIVE} SET statement_timeout = 0`);
   // A concurrent index build waits for older statements, so one that waited here would deadlock it.
   while ((await client.query(TRY_LOCK)).rowCount === 0) await sleep(LOCK_RETRY_MS);
 

@@ -17,6 +17,10 @@ export function connectionConfig(url: string): ConnectionConfig {
   };
 }
 
+/** Has the server end a connection that is cut off, and so free its locks, in 20 s rather than two hours. */
+export const KEEP_ALIVE =
+  "SET tcp_keepalives_idle = '10s'; SET tcp_keepalives_interval = '5s'; SET tcp_keepalives_count = 2;";
+
 /**
  * Prisma reads and writes times as if every session were in UTC. The timeouts free the locks of a
  * process that has given up on a statement, or that is paused or cut off inside a transaction.
@@ -27,7 +31,7 @@ const SESSION = `
   SET TIME ZONE 'UTC'; SET jit = off; SET max_parallel_workers_per_gather = 0;
   SET default_transaction_isolation = 'read committed';
   SET statement_timeout = '14s'; SET idle_in_transaction_session_timeout = '20s';
-  SET tcp_keepalives_idle = '10s'; SET tcp_keepalives_interval = '5s'; SET tcp_user_timeout = '20s';`;
+  SET tcp_user_timeout = '20s'; ${KEEP_ALIVE}`;
 
 /**
  * Each statement of the firing path has one good plan: follow an index. The number of pending runs

@@ -5,6 +5,7 @@
  */
 import { type Client, escapeIdentifier } from 'pg';
 import { only } from '#platform/runtime';
+import { KEEP_ALIVE } from '../pools';
 
 export const FORMAT = 'tminus backup 1';
 export const END_OF_TABLE = '\\.';
@@ -71,6 +72,6 @@ export function withColumns({ name, columns }: Table): string {
 }
 
 /** Values are written and read alike whatever the server's own settings are, and take as long as they take. */
-export const COPY_SETTINGS = `
+export const COPY_SETTINGS = `${KEEP_ALIVE}
   SET LOCAL TIME ZONE 'UTC'; SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3;
   SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`;

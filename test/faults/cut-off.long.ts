@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Database, prepareDatabase } from '#platform/database';
+import { connect, Database, prepareDatabase } from '#platform/database';
+import { migrate } from '../../libs/platform/database/migrate';
+import { readMigrations } from '../../libs/platform/database/migration-history';
 import { Cluster } from '../../libs/platform/database/private-server/cluster';
 import { eventually, freePort, query } from '../support';
 
@@ -21,7 +23,6 @@ async function startOnTcp(): Promise<string> {
   });
   const databaseUrl = `postgresql://tminus@127.0.0.1:${port}/postgres`;
   await eventually(() => query(databaseUrl, 'SELECT'));
-  await prepareDatabase({ databaseUrl });
   return databaseUrl;
 }
 
@@ -29,6 +30,7 @@ it.runIf(process.platform === 'linux')(
   'frees the locks of a process that stops reading in the middle of a result',
   async () => {
     const url = await startOnTcp();
+    await prepareDatabase({ databaseUrl: url });
     const database = new Database(url, 'test');
     const isFree = async () =>
       (await query(url, 'SELECT WHERE pg_try_advisory_xact_lock(1)')).length === 1;
@@ -45,3 +47,15 @@ it.runIf(process.platform === 'linux')(
     await eventually(isFree, 45_000);
   },
 );
+
+// Only root can cut a connection on loopback, so this reads the settings back from the socket.
+it('has the server give up within 20 s on a migration that is cut off', async () => {
+  const { client } = await connect(await startOnTcp());
+  await migrate(client, readMigrations(), { withTimers: false });
+
+  const { rows } = await client.query(`
+    SELECT current_setting('tcp_keepalives_idle')::integer AS idle,
+      current_setting('tcp_keepalives_interval')::integer * current_setting('tcp_keepalives_count')::integer AS probing`);
+  await client.end();
+  expect(rows).toEqual([{ idle: 10, probing: 10 }]);
+});
