@@ -11,6 +11,8 @@ const LATER_RUNS = `
   SELECT n, 1, 'work', 'work', 'null', n % 1000, 'once', false, due, due
   FROM generate_series(0, 20000) n, LATERAL (SELECT now() + (n - 0.5) * interval '1 hour') later (due)`;
 
+const LEASE = { token: crypto.randomUUID(), leaseMs: 1000 };
+
 let database: Database;
 
 beforeAll(async () => {
@@ -59,7 +61,7 @@ it('claims through its index', async () => {
   const lines = await findDueLines(database.firing, ['work'], 0);
 
   const scans = await scansOf((sql) =>
-    claimDueRuns(sql, { queue: 'work', lines, worker: 'test' }, 1000),
+    claimDueRuns(sql, { queue: 'work', lines, worker: 'test' }, LEASE),
   );
 
   expect(Object.keys(scans).sort()).toEqual(['runs_pkey', 'runs_to_claim']);
@@ -76,7 +78,7 @@ it('reads none of the runs that are parked behind a serial key', async () => {
   const lines = await findDueLines(database.firing, ['serial'], 0);
   const claim = { queue: 'serial', lines: [{ ...lines[0], count: 100 }], worker: 'test' };
   await database.query('VACUUM (INDEX_CLEANUP ON) tminus.runs');
-  const scans = await scansOf((sql) => claimDueRuns(sql, claim, 1000));
+  const scans = await scansOf((sql) => claimDueRuns(sql, claim, LEASE));
 
   expect(lines).toMatchObject([{ count: 1 }]);
   expect(scans.runs_to_claim).toBeLessThan(200);

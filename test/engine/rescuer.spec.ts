@@ -1,6 +1,8 @@
 import { Client } from 'pg';
 import { Leases } from '#engine';
+import { Database } from '#platform/database';
 import { Contact } from '#platform/runtime';
+import { GroupDirectory } from '../../libs/engine/groups/group-directory';
 import { Rescuer } from '../../libs/engine/maintenance/rescuer';
 import { type TestEngine, useEngine } from '../support/engine';
 
@@ -28,7 +30,7 @@ describe('with a short lease', () => {
   });
 });
 
-describe('once a lock has gone', () => {
+describe('with a long lease', () => {
   const engine = useEngine({ settings: { TMINUS_LEASE: '10m' } });
 
   /** The first call may only join a pass that began earlier. */
@@ -36,6 +38,56 @@ describe('once a lock has gone', () => {
     await engine.get(Rescuer).runOnce();
     await engine.get(Rescuer).runOnce();
   }
+
+  describe('starts a run without waiting for the lease of a claim', () => {
+    const lost = new Error('Connection terminated unexpectedly');
+
+    async function expectToStartAfter(breakOnce: () => void) {
+      const { runId } = await engine.api.post('/jobs', {
+        handler: 'ok',
+        schedule: { delay: '1m' },
+      });
+      breakOnce();
+      await engine.api.post('/test-clock/advance', { by: '1m', timeout: '20s' });
+      expect(await engine.client.runs.get(runId)).toMatchObject({
+        attempts: [{ number: 1, outcome: 'succeeded' }],
+      });
+    }
+
+    it('whose answer was lost', async () => {
+      const { firing } = engine.get(Database);
+      const query = firing.query.bind(firing);
+      await expectToStartAfter(() => {
+        const spy = vi.spyOn(firing, 'query').mockImplementation(async (text, values) => {
+          const rows = await query(text, values);
+          if (!text.includes('tminus.admit(')) return rows;
+          spy.mockRestore();
+          throw lost;
+        });
+      });
+      expect(vi.isMockFunction(firing.query)).toBe(false);
+    });
+
+    it('whose group could not be read', async () => {
+      const read = vi.spyOn(engine.get(GroupDirectory), 'require');
+      await expectToStartAfter(() => read.mockRejectedValueOnce(lost));
+      expect(read.mock.settledResults).toContainEqual({ type: 'rejected', value: lost });
+    });
+  });
+
+  it('gives a consumer the runs that were claimed for it before a claim failed', async () => {
+    const { runId } = await engine.api.post('/jobs', { handler: 'first', priority: 1 });
+    await engine.api.post('/jobs', { handler: 'second' });
+    const leases = engine.get(Leases);
+    const claim = vi.spyOn(leases, 'claim').mockImplementationOnce(Leases.prototype.claim);
+    claim.mockRejectedValueOnce(new Error('Connection terminated unexpectedly'));
+
+    const runs = await engine.client.consumers.claim({ handlers: ['first', 'second'], max: 2 });
+
+    expect(runs).toMatchObject([{ id: runId }]);
+    expect(claim).toHaveBeenCalledTimes(2);
+    await engine.api.post(`/runs/${runId}/complete`, { token: runs[0].token });
+  });
 
   it('takes a run back at once if its job was locked, but waits if its lease could not be renewed', async () => {
     const planned = await claimAndFallSilent(engine, 'planned');

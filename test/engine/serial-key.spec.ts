@@ -149,7 +149,13 @@ it('refuses the second of two claims that each take another run for the first', 
   const job = { handler: 'raced', serialKey: 'raced' };
   const claim = async (sql) => {
     const lines = await findDueLines(firing, ['raced'], 0);
-    return (await claimDueRuns(sql, { queue: 'raced', lines, worker: 'test' }, 60_000)).runs;
+    return (
+      await claimDueRuns(
+        sql,
+        { queue: 'raced', lines, worker: 'test' },
+        { token: crypto.randomUUID(), leaseMs: 60_000 },
+      )
+    ).runs;
   };
   await post(job);
   await inOpenTransaction(async (client) => {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { isDeadlock, isUniqueViolation, type RunOrigin, type Sql } from '#platform/database';
 import type { Metadata } from '../jobs/job-record';
 import type { StoredPolicy } from '../runs/policy';
@@ -38,6 +37,12 @@ export interface Claim {
   worker: string;
   /** True takes only poison runs, and false only the others. */
   poison?: boolean;
+}
+
+/** All the runs of one claim share it. */
+export interface NewLease {
+  token: string;
+  leaseMs: number;
 }
 
 export interface Claimed {
@@ -98,6 +103,10 @@ const CLAIM = `
     'startedAt', tminus.to_ms(tminus.now()), 'leaseExpiresAt', tminus.to_ms(tminus.real_now()) + $10
   ) FROM admission LEFT JOIN claimed ON false`;
 
+const FIND_CLAIMED = `
+  SELECT id::text, job_id::text AS "jobId", lease_token AS token FROM tminus.runs
+  WHERE state = 'running' AND lease_token = $1`;
+
 export function byUrgency(a: Urgency, b: Urgency): number {
   return b.priority - a.priority || a.dueAt - b.dueAt || Number(a.id) - Number(b.id);
 }
@@ -116,9 +125,12 @@ async function claimRows(sql: Sql, values: unknown[], triesLeft = 5): Promise<Ro
 }
 
 /** Leases runs from the front of each line. */
-export async function claimDueRuns(sql: Sql, claim: Claim, leaseMs: number): Promise<Claimed> {
+export async function claimDueRuns(
+  sql: Sql,
+  claim: Claim,
+  { token, leaseMs }: NewLease,
+): Promise<Claimed> {
   const { queue, lines, worker, poison = false } = claim;
-  const token = randomUUID();
   const columns = (['priority', 'groupId', 'target', 'since', 'count'] as const).map((name) =>
     lines.map((line) => line[name]),
   );
@@ -128,4 +140,12 @@ export async function claimDueRuns(sql: Sql, claim: Claim, leaseMs: number): Pro
   // `Object.assign` would turn rows this wide into dictionaries, which are large and slow.
   const runs = rows.map((row) => ({ ...row, token, startedAt, leaseExpiresAt }));
   return { ...admission, runs: runs.sort(byUrgency) };
+}
+
+/** The runs that a claim has leased, for when its own answer is gone. */
+export function findClaimed(
+  sql: Sql,
+  token: string,
+): Promise<Pick<ClaimedRun, 'id' | 'jobId' | 'token'>[]> {
+  return sql.query(FIND_CLAIMED, [token]);
 }

@@ -31,6 +31,9 @@ export function endOf(run: HeldRun, ending: Ending, handlersRetry?: RetryPolicy)
 }
 
 /** Undoes a claim. The run uses no attempt, and is pending again after that time. */
-export function notBegun({ id, jobId, token }: HeldRun, retryInMs = 0): AttemptEnd {
+export function notBegun(
+  { id, jobId, token }: Pick<HeldRun, 'id' | 'jobId' | 'token'>,
+  retryInMs = 0,
+): AttemptEnd {
   return { id, jobId, token, outcome: null, retryInMs };
 }

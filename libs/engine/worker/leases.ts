@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Injectable,
@@ -7,7 +8,14 @@ import {
 import { Clock, Database } from '#platform/database';
 import { Batcher, FailureLog } from '#platform/runtime';
 import { Settings } from '#platform/settings';
-import { type Claim, claimDueRuns, type Claimed, type ClaimedRun } from '../sql/claim-due-runs';
+import {
+  type Claim,
+  claimDueRuns,
+  type Claimed,
+  type ClaimedRun,
+  findClaimed,
+  type NewLease,
+} from '../sql/claim-due-runs';
 import { findPoisonLines, type Line } from '../sql/find-due-lines';
 import {
   type AttemptEnd,
@@ -71,28 +79,32 @@ export class Leases implements OnApplicationShutdown {
   }
 
   /** Claims what `DueLines.take` has set aside, and tells those lines how it went. */
-  async claim(
+  claim(
     claim: Claim & { lines: readonly Take[] },
     mayClaim?: Promise<boolean>,
   ): Promise<ClaimedRun[]> {
-    let claimed = nothingIn(claim.lines);
-    try {
-      if ((await mayClaim) === false) return [];
-      claimed = await claimDueRuns(this.database.firing, claim, this.settings.leaseMs);
-    } catch (error) {
-      this.backlog.note(claim.queue, 0);
-      throw error;
-    } finally {
-      this.backlog.linesOf(claim.queue).settle(claim.lines, claimed);
-    }
-    return this.handOver(claim, claimed);
+    return this.underNewLease(async (lease) => {
+      let claimed = nothingIn(claim.lines);
+      try {
+        if ((await mayClaim) === false) return [];
+        claimed = await claimDueRuns(this.database.firing, claim, lease);
+      } catch (error) {
+        this.backlog.note(claim.queue, 0);
+        throw error;
+      } finally {
+        this.backlog.linesOf(claim.queue).settle(claim.lines, claimed);
+      }
+      return this.handOver(claim, claimed);
+    });
   }
 
   /** A poison run may be what crashes its taker, so it is claimed alone. */
   async claimPoison(line: Line, worker: string): Promise<ClaimedRun | undefined> {
     const claim = { queue: line.queue, lines: [{ ...line, count: 1 }], worker, poison: true };
-    const claimed = await claimDueRuns(this.database.firing, claim, this.settings.leaseMs);
-    return (await this.handOver(claim, claimed))[0];
+    const [run] = await this.underNewLease(async (lease) =>
+      this.handOver(claim, await claimDueRuns(this.database.firing, claim, lease)),
+    );
+    return run;
   }
 
   renew(leases: readonly Lease[]): Promise<HeldLease[]> {
@@ -142,6 +154,27 @@ export class Leases implements OnApplicationShutdown {
   /** Gives up on what is unwritten; those runs are taken over when their leases expire. */
   onApplicationShutdown(): void {
     this.isClosed = true;
+  }
+
+  /** A claim that fails may have committed, and its runs would then wait out a lease that nobody holds. */
+  private async underNewLease(
+    claim: (lease: NewLease) => Promise<ClaimedRun[]>,
+  ): Promise<ClaimedRun[]> {
+    const token = randomUUID();
+    try {
+      return await claim({ token, leaseMs: this.settings.leaseMs });
+    } catch (error) {
+      void this.undoClaim(token);
+      throw error;
+    }
+  }
+
+  private async undoClaim(token: string): Promise<void> {
+    const runs = await this.failures.keepTrying(
+      () => findClaimed(this.database.firing, token),
+      () => this.isClosed,
+    );
+    for (const run of runs ?? []) this.record(notBegun(run));
   }
 
   /** The results are stored, so this must not fail them. `Parking` makes up for what it leaves undone. */

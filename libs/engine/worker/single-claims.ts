@@ -52,7 +52,13 @@ export class SingleClaims {
         .take(max - runs.length, (line, wanted) =>
           isWithin(scope, line.groupId) && line.priority === priority ? wanted : 0,
         );
-      runs.push(...(await this.leases.claim({ queue, lines, worker })));
+      try {
+        runs.push(...(await this.leases.claim({ queue, lines, worker })));
+      } catch (error) {
+        // Those that are leased already must reach their taker. Its next request meets the error.
+        if (runs.length === 0) throw error;
+        break;
+      }
       // A claim ends early when its payloads are large, and so should the response.
       if (runs.reduce((bytes, { payload }) => bytes + payload.length, 0) > MAX_CLAIM_BYTES / 2)
         break;
