@@ -27,16 +27,20 @@ export function run(command, args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** @param {string[]} args */
+function runApt(...args) {
+  const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+  if (isRoot) run('env', apt);
+  else run('sudo', ['env', ...apt]);
+}
+
+let isAptUpdated = false;
+
 /** @param {string} name */
 function installWithApt(name) {
-  const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
-  for (const args of [
-    ['update'],
-    ['install', '--yes', '--no-install-recommends', ...name.split(' ')],
-  ]) {
-    if (isRoot) run('env', [...apt, ...args]);
-    else run('sudo', ['env', ...apt, ...args]);
-  }
+  if (!isAptUpdated) runApt('update');
+  isAptUpdated = true;
+  runApt('install', '--yes', '--no-install-recommends', ...name.split(' '));
 }
 
 export function findConda() {

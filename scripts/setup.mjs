@@ -1,10 +1,10 @@
 // Installs what is missing, saying what it does, and builds. --for-tests adds what the tests need.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { findBrowser } from './find-browser.cjs';
-import { findProgram, install, run } from './programs.mjs';
+import { install, run } from './programs.mjs';
 import { root } from './project.mjs';
 
 const forTests = process.argv.includes('--for-tests');
@@ -43,34 +43,17 @@ function hasPostgres() {
   }
 }
 
+/** In a process of its own, so that a new machine gets them while npm is at work. */
+async function installTestPrograms() {
+  const script = join(root, 'scripts/install-test-programs.mjs');
+  const [status] = await once(spawn(process.execPath, [script], { stdio: 'inherit' }), 'exit');
+  if (status !== 0) process.exit(1);
+}
+
+const testPrograms = forTests ? installTestPrograms() : Promise.resolve();
 installPackages();
 build();
+await testPrograms;
 if ((forTests || !process.env.DATABASE_URL) && !hasPostgres()) {
   install('PostgreSQL', { apt: 'postgresql', brew: 'postgresql@17', conda: 'postgresql' });
-}
-if (forTests && !findProgram('redis-server')) {
-  install('Redis', { apt: 'redis-server', brew: 'redis', conda: 'redis-server' });
-}
-if (forTests && !findProgram('openssl')) {
-  install('OpenSSL', { apt: 'openssl', brew: 'openssl', conda: 'openssl' });
-}
-if (forTests && !findProgram('python3')) {
-  // Without it only the test of the Python worker fails.
-  install('Python', { apt: 'python3', brew: 'python', conda: 'python' }, { isOptional: true });
-}
-if (forTests && !findProgram('pgbouncer')) {
-  // conda-forge has none. Without it only the tests of poolers fail.
-  install('PgBouncer', { apt: 'pgbouncer', brew: 'pgbouncer' }, { isOptional: true });
-}
-if (forTests && !findProgram('nginx')) {
-  // Without it only the tests behind a proxy fail.
-  install('nginx', { apt: 'nginx-light', brew: 'nginx', conda: 'nginx' }, { isOptional: true });
-}
-if (forTests && !findBrowser()) {
-  // Without it the console's tests fail, and say why, but all the others can still run.
-  install(
-    'Chromium',
-    { apt: 'chromium-headless-shell', brew: '--cask google-chrome' },
-    { isOptional: true },
-  );
 }
