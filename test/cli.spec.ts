@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { API_KEY, COMMAND, useTminus } from './support';
+import { runCommand } from './support/command';
 
 const cluster = useTminus();
 
@@ -111,6 +112,21 @@ it.each([
     stdout: '',
     stderr: expect.stringContaining(cause),
   });
+});
+
+it('refuses a second value for an option that takes one, and collects the others', async () => {
+  const run = (line: string) => runCommand(cluster.api, ...line.split(' '));
+  vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+
+  expect(await run('jobs add work --delay 1h --tag one --tag two')).toMatchObject({
+    failed: false,
+  });
+  for (const line of [
+    'cancel --tag one --tag two',
+    'erase --recipient a@b.cd --recipient e@f.gh',
+  ]) {
+    expect(await run(line)).toEqual({ failed: true, output: expect.stringContaining('only once') });
+  }
 });
 
 it('exits with 3 when the server does not answer', async () => {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { addAccessCommands } from './access-commands';
+import { refuseRepeats } from './refuse-repeats';
 import { addRemoteCommands } from './remote';
 import { exitCodeOf, USAGE_EXIT_CODE } from './remote/remote-command';
 
@@ -63,6 +64,7 @@ program
   );
 
 addAccessCommands(program);
+program.commands.forEach(refuseRepeats);
 addRemoteCommands(program);
 
 program.parseAsync().catch(async (error: unknown) => {

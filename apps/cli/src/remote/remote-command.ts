@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addressIn, TminusClient, TminusConnectionError } from '#sdk/client';
 import { parseExact, stringifyJson } from '#platform/json';
+import { refuseRepeats } from '../refuse-repeats';
 import { printable } from './text';
 
 export const FAILURE_EXIT_CODE = 1;
@@ -53,4 +54,5 @@ export function remote<Options = object>(
       };
       await act({ tminus, subject: command.args[0] ?? '', options: options as Options, print });
     });
+  refuseRepeats(command);
 }

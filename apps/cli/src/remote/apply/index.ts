@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { type AppliedFile, type ScheduleFile, TminusError } from '#sdk/client';
 import { readText } from '../read-text';
 import { type Call, remote } from '../remote-command';
@@ -18,17 +18,12 @@ export function addApplyCommand(program: Command): void {
   const command = program
     .command('apply')
     .description('make recurring jobs, calendars and limits match a YAML file')
-    .requiredOption('-f, --file <file>', 'the file, or - for standard input', onlyOne)
+    .requiredOption('-f, --file <file>', 'the file, or - for standard input')
     .option('--dry-run', 'only show the difference')
     .option('--prune', 'remove what is from this file, and is no longer in it')
     .option('--adopt', 'take over what was made by hand, or by another file')
     .option('-y, --yes', 'do not ask in a terminal');
   remote<Options>(command, (call) => apply(call, command.opts().json === true));
-}
-
-function onlyOne(path: string, earlier?: string): string {
-  if (earlier !== undefined) throw new InvalidArgumentError('Apply one file at a time.');
-  return path;
 }
 
 async function apply({ tminus, options, print }: Call<Options>, isJson: boolean): Promise<void> {
