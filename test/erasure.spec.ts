@@ -1,6 +1,7 @@
-import { Logger } from '@nestjs/common';
+import { ConflictException, Logger } from '@nestjs/common';
 import { Groups } from '#engine';
 import { Events } from '#features/reminders';
+import { ResponseErasure } from '../libs/features/erasure/response-erasure';
 import { Api } from './support/api';
 import { dumpOf } from './support/dump';
 import { useEngine } from './support/engine';
@@ -233,6 +234,29 @@ it('finishes, when it is repeated, what was cut short after the jobs had gone', 
 
   expect(await dumped(/cut-(job|text|event)/)).toEqual([]);
   expect(await engine.sql('SELECT FROM tminus.erasure_notes')).toEqual([]);
+});
+
+it('spares, when it is repeated, a job that no longer has the tag', async () => {
+  const seat = { handler: 'ok', key: 'seat-12' };
+  await engine.client.jobs.create({ ...seat, tags: ['customer:1'], payload: 1 });
+  await engine.advance();
+  const next = { ...seat, tags: ['customer:2'], payload: 2, schedule: { delay: '1h' } };
+  const { runId } = await engine.client.jobs.create(next);
+  vi.spyOn(engine.get(ResponseErasure), 'after').mockRejectedValueOnce(new ConflictException());
+
+  await expect(erase({ tag: 'customer:1' })).rejects.toThrow();
+  await erase({ tag: 'customer:1' });
+
+  await engine.advance('1h');
+  expect(await engine.api.get(`/runs/${runId}`)).toMatchObject({ state: 'succeeded', payload: 2 });
+});
+
+it('erases the history of a job that names the person only in its serial key', async () => {
+  await engine.client.jobs.create({ handler: 'ok', serialKey: 'lu@example.com', payload: 'lu-x' });
+  await engine.advance();
+
+  expect(await erase({ recipient: 'Lu@example.com' })).toMatchObject({ jobs: 1, runs: 1 });
+  expect(await dumped(/lu-x|lu@example/)).toEqual([]);
 });
 
 it('does not let a feed bring an erased attendee back', async () => {

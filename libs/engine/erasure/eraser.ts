@@ -48,6 +48,11 @@ function contentOf(stored: JobRecord | RunContent): Content {
   return { key, owner, handler, description, tags, serialKey, metadata, payload };
 }
 
+/** Its runs cannot be found by themselves: they may be older than the tag, and keep no serial key. */
+function takesAllRuns({ policy }: JobRecord, { subject, mention }: Erasure): boolean {
+  return 'tag' in subject || (mention?.isIn(policy?.serialKey ?? null) ?? false);
+}
+
 /**
  * Removes jobs, and empties their runs, which keep their times and states. Each batch is a
  * transaction of its own, and an erasure that was cut short is finished by repeating it.
@@ -92,15 +97,15 @@ export class Eraser {
         await this.eraseJobs(free, erasure, writer);
       });
     }
-    // A job's earlier runs may be from before it had the tag.
-    const jobIds = 'tag' in subject ? [...erasure.jobIds] : [];
-    await this.sweepRuns(erasure, { indexed, matches: mention && mentionedInRun(mention) });
+    const jobIds = [...erasure.wholeJobIds];
     while (jobIds.length > 0) {
-      await this.sweepRuns(erasure, {
+      const ofJobs = {
         indexed: Prisma.sql`item.job_id = ANY (${jobIds.splice(0, 100)}::bigint[])`,
         matches: Prisma.sql`item.erased_attempt IS NULL OR item.payload <> 'null'`,
-      });
+      };
+      await this.sweepRuns(erasure, ofJobs, () => 'whole');
     }
+    await this.sweepRuns(erasure, { indexed, matches: mention && mentionedInRun(mention) });
   }
 
   /** For locked jobs. An owner calls it for its own, which `sweep` leaves alone. Gives those that went. */
@@ -129,7 +134,8 @@ export class Eraser {
     );
     for (const part of this.parts) await part.withJobs?.(removed);
     const jobIds = [...removed, ...rewritten].map(({ id }) => id);
-    await this.notes.add(erasure, { jobIds });
+    const wholeJobIds = removed.filter((job) => takesAllRuns(job, erasure)).map(({ id }) => id);
+    await this.notes.add(erasure, { jobIds, wholeJobIds });
     this.database.afterCommit(() => erasure.count('jobs', jobIds.length));
     return removed;
   }
@@ -142,20 +148,25 @@ export class Eraser {
   private async sweepRuns(
     erasure: Erasure,
     where: Pick<Walk, 'indexed' | 'matches'>,
+    judge = erasure.judge,
   ): Promise<void> {
     const matches = where.matches && Prisma.sql`(${where.matches})`;
     const walk = { table: 'tminus.runs_view', scope: erasure.scope, ...where, matches };
     for await (const ids of walkIds(this.database, walk)) {
-      const erased = await this.database.transaction(() => this.eraseRuns(ids, erasure));
+      const erased = await this.database.transaction(() => this.eraseRuns(ids, erasure, judge));
       erasure.count('runs', erased);
     }
   }
 
-  private async eraseRuns(ids: string[], erasure: Erasure): Promise<number> {
+  private async eraseRuns(
+    ids: string[],
+    erasure: Erasure,
+    judge: Erasure['judge'],
+  ): Promise<number> {
     const { database } = this;
     const found = await lockRunsToErase(database, ids);
     const judged = found.flatMap((before) => {
-      const after = before.key === CLEANER ? undefined : this.rewritten(before, erasure);
+      const after = before.key === CLEANER ? undefined : this.rewritten(before, erasure, judge);
       return after ? [{ before, after }] : [];
     });
     const runs = judged.map(({ after }) => after);
@@ -187,7 +198,11 @@ export class Eraser {
   }
 
   /** Undefined if the run is none of this erasure's business. */
-  private rewritten(run: RunContent, { judge, mention }: Erasure): RewrittenRun | undefined {
+  private rewritten(
+    run: RunContent,
+    { mention }: Erasure,
+    judge: Erasure['judge'],
+  ): RewrittenRun | undefined {
     const content = contentOf(run);
     const verdict = judge(content);
     if (verdict === 'whole') {

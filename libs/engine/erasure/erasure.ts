@@ -17,6 +17,7 @@ export type ErasureSubject =
 
 export type Findings = {
   jobIds?: string[];
+  wholeJobIds?: string[];
   runIds?: string[];
   owners?: { groupId: number; owner: string }[];
 };
@@ -25,6 +26,8 @@ export type Findings = {
 export class Erasure {
   /** The jobs that were erased or changed, or had a run that was. */
   readonly jobIds = new Set<string>();
+  /** The jobs that were erased and take all of their runs with them. */
+  readonly wholeJobIds = new Set<string>();
   /** The runs that were erased or changed. */
   readonly runIds = new Set<string>();
   /** By group id, the owners that are gone and whose names must go too. */
@@ -46,8 +49,9 @@ export class Erasure {
     this.counts[name] = (this.counts[name] ?? 0) + more;
   }
 
-  add({ jobIds = [], runIds = [], owners = [] }: Findings): void {
+  add({ jobIds = [], wholeJobIds = [], runIds = [], owners = [] }: Findings): void {
     for (const id of jobIds) this.jobIds.add(id);
+    for (const id of wholeJobIds) this.wholeJobIds.add(id);
     for (const id of runIds) this.runIds.add(id);
     for (const { groupId, owner } of owners) {
       this.owners.set(groupId, (this.owners.get(groupId) ?? new Set<string>()).add(owner));
