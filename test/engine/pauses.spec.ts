@@ -57,3 +57,13 @@ it('lets a caller who is limited to groups pause only those, and audits it', asy
     group: 'ours',
   });
 });
+
+it('forgets the pauses of a group that is removed', async () => {
+  await engine.api.put('/groups/closed', {});
+  await engine.client.pauses.pause({ group: 'closed' });
+
+  await engine.api.delete('/groups/closed');
+
+  const { items } = await engine.client.pauses.list();
+  expect(items.map(({ group }) => group)).not.toContain('closed');
+});

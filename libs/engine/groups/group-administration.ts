@@ -100,6 +100,7 @@ export class GroupAdministration {
         );
       }
       for (const listener of this.removalListeners) await listener(group);
+      await this.database.prisma.pause.deleteMany({ where: { groupId: group.id } });
       await this.database.prisma.removedGroup.create({ data: { id: group.id, name } });
       return this.database.prisma.group.delete({ where: { name } });
     });

@@ -17,7 +17,8 @@ export class PauseCommands {
 
   async list(scope: Scope): Promise<PausesView> {
     const pauses = await this.pauses.list(scope);
-    const names = await this.groups.namesOf(pauses.map(({ groupId }) => groupId));
+    // A pause may have been made while its group was being removed, and then cannot be resumed.
+    const names = new Map((await this.groups.list(scope)).map(({ id, name }) => [id, name]));
     const items = pauses
       .filter(({ groupId }) => groupId === EVERYTHING.groupId || names.has(groupId))
       .map(({ handler, groupId, pausedBy, pausedAt }) => ({
