@@ -259,6 +259,12 @@ it('erases the history of a job that names the person only in its serial key', a
   expect(await dumped(/lu-x|lu@example/)).toEqual([]);
 });
 
+it("takes a job with the cleaner's key in another group for an ordinary one", async () => {
+  const job = { handler: 'ok', key: 'clearJobHandler', group: 'west', schedule: { delay: '9d' } };
+  await engine.client.jobs.create(job);
+  expect(await erase({ key: job.key, group: 'west' })).toMatchObject({ jobs: 1, runs: 1 });
+});
+
 it('does not let a feed bring an erased attendee back', async () => {
   const group = await engine.get(Groups).find('default', null);
   const request = {

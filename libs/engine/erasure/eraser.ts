@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Database, Prisma } from '#platform/database';
 import { parseExact, stringifyJson } from '#platform/json';
+import { DEFAULT_GROUP } from '../groups/ensure-group';
+import { isNightlyCleaner } from '../groups/restricted-handlers';
 import type { JobRecord } from '../jobs/job-record';
 import type { JobWriter } from '../jobs/job-writer';
 import { Jobs } from '../jobs/jobs';
@@ -93,7 +95,7 @@ export class Eraser {
     })) {
       await this.jobs.write(async (writer) => {
         const locked = await writer.lock({ ids });
-        const free = locked.filter(({ owner, key }) => owner === null && key !== CLEANER);
+        const free = locked.filter((job) => job.owner === null && !isNightlyCleaner(job));
         await this.eraseJobs(free, erasure, writer);
       });
     }
@@ -166,7 +168,8 @@ export class Eraser {
     const { database } = this;
     const found = await lockRunsToErase(database, ids);
     const judged = found.flatMap((before) => {
-      const after = before.key === CLEANER ? undefined : this.rewritten(before, erasure, judge);
+      const isCleaner = before.groupId === DEFAULT_GROUP.id && before.key === CLEANER;
+      const after = isCleaner ? undefined : this.rewritten(before, erasure, judge);
       return after ? [{ before, after }] : [];
     });
     const runs = judged.map(({ after }) => after);

@@ -1,6 +1,6 @@
 import { ConflictException, Injectable } from '@nestjs/common';
 import {
-  CLEANER,
+  isNightlyCleaner,
   JobQueries,
   type JobQuery,
   type JobRecord,
@@ -44,7 +44,7 @@ const ACTS: Record<Action, Act> = {
   },
 
   async remove(jobs, writer) {
-    const removable = jobs.filter(({ owner, key }) => owner === null && key !== CLEANER);
+    const removable = jobs.filter((job) => job.owner === null && !isNightlyCleaner(job));
     await writer.remove(removable);
     return removable;
   },
