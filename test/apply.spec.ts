@@ -146,6 +146,22 @@ it("undoes an edit by hand, but keeps an operator's stop until the file says oth
   expect(states).toEqual(['stopped', 'stopped', 'active', 'stopped', 'active']);
 });
 
+it('keeps a limit that somebody has edited, whichever part of it they lifted', async () => {
+  const file = { name: 'lifted', limits: [{ handler: 'lifted', concurrency: 2 }] };
+  await apply(file);
+  await engine.api.put('/limits/lifted', { perGroup: { concurrency: 1 } });
+
+  expect(await apply(file)).toContain('1 to change');
+  expect(await engine.api.get('/limits/lifted')).toMatchObject({ concurrency: 2 });
+});
+
+it("gives the file's zone to no schedule that names one in brackets", async () => {
+  const schedule = { rrule: 'FREQ=YEARLY', startTime: '2029-01-01T09:00Z[UTC]' };
+  const file = { name: 'zones', timeZone: 'Europe/Berlin', jobs: [job('utc', { schedule })] };
+
+  expect(await apply(file, '--dry-run')).toMatch(/^\+ job utc(?!.*Berlin)/s);
+});
+
 it('sees a changed secret, and never shows it', async () => {
   const file = (token: string) => ({
     name: 'hooks',
@@ -169,10 +185,15 @@ it('sees a changed secret, and never shows it', async () => {
 
 it('goes on working after one of its jobs has ended and been purged', async () => {
   const schedule = { every: '1h', until: engine.in('90m') };
-  const file = { name: 'ending', jobs: [job('ending', { schedule })] };
+  const cron = '0 0,30 1 28 12 ? 2027';
+  const jobs = [job('ending', { schedule }), job('in-2027', { schedule: { cron } })];
+  const file = { name: 'ending', timeZone: 'UTC', jobs };
+  const late = (start: boolean) => ({ name: 'late', jobs: [job('late', { schedule, start })] });
   await apply(file);
-  await engine.advance('2h');
-  expect(await apply(file)).toContain('1 unchanged');
+  await apply(late(false));
+  await engine.advanceTo('2027-12-28T02:00Z');
+  expect(await apply(file)).toContain('2 unchanged');
+  expect(await apply(late(true))).toContain(':1: jobs[0].start: ');
   await engine.advance('3d');
 
   expect(await apply(file)).toMatch(/^= job ending \(its schedule has ended\)/);
@@ -212,6 +233,13 @@ it('keeps a caller to its groups, even under the name of the file of another', a
 
   expect((await applyAs(tenant, { ...file, limits })).output).toContain('need an admin of all');
   expect((await applyAs(tenant, { ...file, group: 'default' })).output).toContain('no access');
+  for (const [more, refusal] of [
+    [{ group: 'default' }, ':1: jobs[1].group: you have no access'],
+    [{ handler: 'clearJobHandler' }, ':1: jobs[1]: clearJobHandler reaches beyond'],
+  ] as const) {
+    const jobs = [job('inside'), job('refused', more)];
+    expect((await applyAs(tenant, { ...file, jobs })).output).toContain(refusal);
+  }
   expect(JSON.parse((await applyAs(tenant, file, '--prune', '--json')).output).items).toMatchObject(
     [{ name: 'inside', group: 'tenant', action: 'create' }],
   );

@@ -42,7 +42,7 @@ export { foldForSearch, searchTerms } from './jobs/search-text';
 export { occurrenceMove } from './jobs/stored-schedule';
 export { hasTag, storedTags, TagsField } from './jobs/tags';
 export { Upcoming } from './jobs/upcoming';
-export { CLEANER } from './maintenance/cleaner-payload.dto';
+export { underPath } from './jobs/under-path';
 export { Cleaner } from './maintenance/cleaner';
 export { EndedRuns } from './maintenance/ended-runs';
 export { purgeWhere } from './maintenance/purges';

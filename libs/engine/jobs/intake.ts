@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Sql } from '#platform/database';
-import { type Caller, underField } from '#platform/http';
+import type { Caller } from '#platform/http';
 import { parseExact } from '#platform/json';
 import { Middleware } from '#platform/runtime';
 import type { CalendarLookup, ScheduleContext } from '#schedule';
@@ -19,6 +19,7 @@ import {
 } from './job-spec';
 import { PayloadRules } from './payload-rules';
 import { PayloadSecrets } from './payload-secrets';
+import { underPath } from './under-path';
 
 /** One job on its way in. Middleware may replace `spec`. */
 export interface JobRequest {
@@ -69,7 +70,7 @@ export class Intake {
       try {
         drafts.push(await this.draft(spec, group, withCalendars));
       } catch (error) {
-        throw underField(context.pathOf?.(index) ?? '', error);
+        throw underPath(context.pathOf?.(index) ?? '', error);
       }
     }
     return drafts;

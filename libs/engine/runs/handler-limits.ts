@@ -62,8 +62,15 @@ export class HandlerLimits {
       const record = { kind: 'limit', name: handler } as const;
       await lockName(this.database, record);
       assertExpected(expected, record, await this.find(handler));
+      const { appliedLimit } = this.database.prisma;
+      const applied = await appliedLimit.findUnique({ where: { name: handler } });
       await this.set('group', handler, perGroup);
       await this.set('handler', handler, overall);
+      if (applied) {
+        // The mark of its schedule file hangs on one of the two rows, which may just have gone.
+        const data = { ...applied, scope: isSet(overall) ? 'handler' : 'group' } as const;
+        await appliedLimit.createMany({ data, skipDuplicates: true });
+      }
       this.timers.arm([{ queue: handler, at: 0 }]);
       return this.get(handler);
     });

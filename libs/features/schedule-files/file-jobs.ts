@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Calendars, DEFAULT_GROUP, Groups, Jobs, timingOf } from '#engine';
+import { Calendars, DEFAULT_GROUP, Groups, Jobs, timingOf, underPath } from '#engine';
 import { AuditTrail, changeOf } from '#features/access';
 import { JobCommands, type JobView, JobViews, type WrittenJobView } from '#features/jobs';
 import { type AppliedJob, Database } from '#platform/database';
@@ -75,7 +75,12 @@ export class FileJobs {
     assertDistinct('jobs', inputs.map(addressOf));
     const keys: { groupId: number; key: string }[] = [];
     for (const name of new Set(inputs.map(({ group }) => group))) {
-      const { id: groupId } = await this.groups.forWriting(name, caller.scope);
+      const at = file.jobs?.findIndex(({ group }) => group === name) ?? -1;
+      const { id: groupId } = await this.groups
+        .forWriting(name, caller.scope)
+        .catch((error: unknown) => {
+          throw underPath(at < 0 ? '' : `jobs[${at}]`, error);
+        });
       keys.push(
         ...inputs.filter(({ group }) => group === name).map(({ key }) => ({ groupId, key })),
       );
@@ -92,8 +97,9 @@ export class FileJobs {
 
   /** A file must not begin to fail on the day that one of its jobs has finished and been purged. */
   private async hasEnded({ field, input }: Entry): Promise<boolean> {
-    const { until, rrule = '', calendar } = input.schedule;
-    if (until === undefined && !/COUNT|UNTIL/i.test(rrule)) return false;
+    const { until, rrule = '', cron = '', calendar } = input.schedule;
+    const hasEnd = until !== undefined || /COUNT|UNTIL/i.test(rrule) || /\d{4}/.test(cron);
+    if (!hasEnd) return false;
     const calendars = await this.calendars.find([calendar]);
     try {
       const { schedule } = timingOf(input, { ...this.jobs.scheduleContext(), calendars });
@@ -119,6 +125,9 @@ export class FileJobs {
     // An operator's stop or start holds until the file says something new.
     const saysNew = !isNew && start === (applied?.isStopped ?? false);
     const turns = saysNew && written.state === (start ? 'stopped' : 'active');
+    if (turns && start && (await this.hasEnded({ field, input }))) {
+      throw new InputError(`${field}.start`, 'the job cannot be started: its schedule has ended');
+    }
     const job = turns ? await this.act(application, start ? 'start' : 'stop', written) : written;
 
     const changes = changesBetween(before && comparedIn(before), comparedIn(job));
@@ -169,7 +178,7 @@ export class FileJobs {
 
 function withDefaults(job: FileJob, file: ScheduleFileInput): Entry['input'] {
   const { cron = '', rrule = '', startTime = '' } = job.schedule;
-  const namesZone = /TZ ?=|TZID=|[a-z]\/[a-z]/i.test(`${cron} ${rrule} ${startTime}`);
+  const namesZone = /TZ ?=|TZID=|\[!?[a-z]+\]|[a-z]\/[a-z]/i.test(`${cron} ${rrule} ${startTime}`);
   const { timeZone = namesZone ? undefined : file.timeZone } = job.schedule;
   const group = job.group ?? file.group ?? DEFAULT_GROUP.name;
   return { ...job, group, schedule: { ...job.schedule, ...(timeZone && { timeZone }) } };
