@@ -80,9 +80,16 @@ describe('failures', () => {
     expect(counted).toHaveBeenCalledTimes(1);
   });
 
-  it('refuses an invalid Date, and stores nothing', async () => {
-    const job = { handler: 'work', group: 'invalid', schedule: { at: new Date('nonsense') } };
-    await expect(connect().jobs.create(job)).rejects.toMatchObject({ status: 400 });
+  it.each([
+    ['at', {}],
+    ['until', { every: '1h' }],
+  ])('refuses an invalid Date as %s, and stores nothing', async (field, rest) => {
+    const schedule = { ...rest, [field]: new Date('nonsense') };
+    const job = { handler: 'work', group: 'invalid', schedule };
+    await expect(connect().jobs.create(job)).rejects.toMatchObject({
+      status: 400,
+      detail: expect.stringContaining(`schedule.${field}: "Invalid Date"`),
+    });
     expect((await connect().jobs.list({ group: 'invalid' })).items).toEqual([]);
   });
 

@@ -139,3 +139,11 @@ it('starts no timer and no connection when it is loaded', async () => {
   expect(stdout).toMatch(/^\[/);
   expect(stdout).not.toMatch(/Timeout|TCP|Connect/);
 });
+
+it('refuses an invalid Date', async () => {
+  const job = { handler: 'work', schedule: { every: '1h', until: new Date('never') } };
+
+  await expect(inPg((tx) => jobsIn(tx).create(job))).rejects.toThrow(
+    'schedule.until: "Invalid Date"',
+  );
+});

@@ -1,4 +1,4 @@
-import { parseForHandler, stringifyJson } from '#platform/json';
+import { parseForHandler, requestText } from '#platform/json';
 import { activeTrace } from '#platform/tracing';
 import { type Problem, TminusConnectionError, TminusError } from './errors';
 import { pause } from './pause';
@@ -60,7 +60,7 @@ export class Transport {
 
   async request<T>(method: Method, path: string, call: Call = {}): Promise<T> {
     const url = this.urlOf(path, call.query);
-    const body = call.body === undefined ? call.file : stringifyJson(call.body);
+    const body = call.body === undefined ? call.file : requestText(call.body);
     const init = { method, body, headers: this.headersOf(method, call) };
     const retries = call.repeatable === false ? 0 : (this.#options.retries ?? 4);
 

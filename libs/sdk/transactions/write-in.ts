@@ -17,7 +17,7 @@ import {
 } from '#features/delivery';
 import { traceIntake } from '#features/tracing';
 import { problemOf, underField } from '#platform/http';
-import { parseExact, stringifyJson } from '#platform/json';
+import { parseExact, requestText } from '#platform/json';
 import { Keyring } from '#platform/secrets';
 import { Settings } from '#platform/settings';
 import { TminusError } from '#sdk/client';
@@ -79,7 +79,7 @@ export function writeIn<T>(
 
 /** Takes the way that a request takes, so that Dates and big integers mean what they mean there. */
 export function asJson(value: unknown): unknown {
-  return parseExact(stringifyJson(value));
+  return parseExact(requestText(value));
 }
 
 function asTheClientWould(error: unknown): unknown {
