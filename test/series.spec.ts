@@ -53,6 +53,28 @@ describe('a series', () => {
     expect(listed.map(({ key }) => key).sort()).toEqual(
       engine.calls.map(({ run }) => run.key).sort(),
     );
+
+    // Saturday's follow-up is due on Monday before Friday's.
+    await engine.api.put('/calendars/office', {});
+    await put({
+      startTime: '2027-04-23 15:00',
+      timeZone: 'UTC',
+      extraOccurrences: ['2027-05-22 09:00'],
+      reminders: [{ after: '1 business day', calendar: 'office', handler: 'ok' }],
+    });
+    const onMonday = async (from, to) => {
+      const range = `from=2027-05-24T${from}Z&to=2027-05-24T${to}Z`;
+      const { items } = await engine.api.get(`/upcoming?handler=ok&${range}`);
+      return items.map(({ dueAt }) => short(dueAt));
+    };
+    expect(await onMonday('00:00', '12:00')).toEqual(['05-24T09:00']);
+    expect(await onMonday('13:00', '23:00')).toEqual(['05-24T15:00']);
+
+    await patch({ extraOccurrences: ['2027-05-22 15:00'] });
+    const monday = { handler: 'ok', from: '2027-05-24T00:00Z', to: '2027-05-25T00:00Z', limit: 1 };
+    const together = [];
+    for await (const { dueAt } of engine.client.upcoming.all(monday)) together.push(short(dueAt));
+    expect(together).toEqual(['05-24T15:00', '05-24T15:00']);
   });
 
   it('reminds of each occurrence at its local time, with its exceptions', async () => {

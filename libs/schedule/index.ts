@@ -14,6 +14,7 @@ export {
   assertInRange,
   END_OF_TIME,
   isEpoch,
+  isWholeDay,
   readBound,
   readClockTime,
   readInstant,

@@ -63,6 +63,11 @@ export function readWallTime(input: string | number, zone: TimeZone): WallTime {
   return offset || isEpoch(input) ? zone.wallTimeAt(epochMs) : epochMs;
 }
 
+/** Whether it is a date with no time of day. */
+export function isWholeDay(input: string): boolean {
+  return readCalendarDate(tidy(input)) !== undefined;
+}
+
 export function isEpoch(input: string | number): boolean {
   return EPOCH.test(tidy(String(input)));
 }

@@ -1,17 +1,12 @@
 /** When an event starts: as a caller writes it, and as a stored one reads by today's zone rules. */
-import { readBound, readSchedule, readZone, ScheduleError, TimeZone } from '#schedule';
+import { isWholeDay, readBound, readSchedule, readZone, ScheduleError, TimeZone } from '#schedule';
 import type { EventRecord, GivenStart } from './event-record';
 
-const WHOLE_DAY = /^\s*\d{4}\D\d{1,2}\D\d{1,2}\D?\s*$/;
 const FINER_THAN_MS = /(?<=:\d\d[.,]\d{3})\d+/;
 
 /** Programs keep different numbers of a second's digits, so one start comes in several forms. */
 export function isSameStart(one: number, other: number | undefined): boolean {
   return other !== undefined && Math.abs(one - other) < 1000;
-}
-
-export function isWholeDay(text: string): boolean {
-  return WHOLE_DAY.test(text);
 }
 
 /** A date is an all-day event, which starts when its day does, even if clocks skip midnight. */

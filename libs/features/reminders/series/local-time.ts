@@ -1,5 +1,4 @@
-import { isEpoch, readBound, readWallTime, TimeZone } from '#schedule';
-import { isWholeDay } from '../event-start';
+import { isEpoch, isWholeDay, readBound, readWallTime, TimeZone } from '#schedule';
 
 /** What the clocks of `zone` show at a written time, or at the start of a written date. */
 export function readSeriesWallTime(text: string, zone: TimeZone): number {

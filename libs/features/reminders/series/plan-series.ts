@@ -9,6 +9,7 @@ import { isOverdue, miss, missOverdue, type PlannedReminder, planReminder } from
 import type { WantedEvent } from '../read-event';
 import type { WantedReminder } from '../read-reminder';
 import { excuseIfSent, isAmong, NO_HANDOVER, skip, takeOver } from '../sent-reminders';
+import { earliestDueFrom, joinsDays, latestDueUpTo } from './due-bounds';
 import { type Match, matchRows } from './match-rows';
 import { followUpsMovedBack, type Owed } from './moved-back';
 import type { Occurrence, Series } from './series';
@@ -84,7 +85,8 @@ export function assertSparse({ reminders }: WantedEvent, series: Series, now: nu
   if (first === undefined) return;
   const most = shareOf(MOST_UNDER_WAY, reminders.length);
   for (const reminder of reminders) {
-    const reach = Math.abs(reminder.timingFor(first).schedule.dueAt - first);
+    const offset = Math.abs(reminder.timingFor(first).schedule.dueAt - first);
+    const reach = Math.max(offset, joinsDays(reminder) ? DAY_MS : 0);
     if (series.take(most + 1, first, first + reach).length > most) {
       throw new InputError(`${reminder.path}.${reminder.spec.side}`, {
         code: 'reminderSpansSeries',
@@ -145,6 +147,7 @@ function planOccurrences(
 
   const planned = [...stored.values()];
   const mostAhead = shareOf(MOST_AHEAD, window.reminderCount);
+  const mostOutOfOrder = shareOf(MOST_UNDER_WAY, window.reminderCount);
   const ahead: number[] = [];
   let caughtUp = 0;
   for (const occurrence of series.between(earliestStart(reminder, window))) {
@@ -152,9 +155,12 @@ function planOccurrences(
     const one = known ?? plan(occurrence);
     const { dueAt } = one.progress;
     if (!known && isOwed(one)) {
-      const isFar = ahead.length >= mostAhead || (ahead.length > 0 && dueAt > now + NEAR_MS);
-      if (dueAt > now ? isFar : dueAt > since && ++caughtUp > MOST_CAUGHT_UP) {
-        return { planned, extension: { at: Math.min(dueAt, ...ahead), by: dueAt } };
+      const by = earliestDueFrom(reminder, occurrence.startTime);
+      const hasEnough = ahead.length >= mostAhead || (ahead.length > 0 && by > now + NEAR_MS);
+      // The series is extended when a reminder is due, which is too late for one that is due by then.
+      const canWait = by > Math.min(...ahead) || ahead.length >= mostOutOfOrder;
+      if (by > now ? hasEnough && canWait : by > since && ++caughtUp > MOST_CAUGHT_UP) {
+        return { planned, extension: { at: Math.min(by, ...ahead), by } };
       }
       planned.push(one);
     }
@@ -171,7 +177,7 @@ export function earliestStart(
   const first = series.firstFrom(0)?.startTime ?? since;
   let start = since;
   for (let step = 1000; start > first; step *= 2) {
-    if (reminder.timingFor(start).schedule.dueAt < since) return start;
+    if (latestDueUpTo(reminder, start) < since) return start;
     start = since - step;
   }
   return first;

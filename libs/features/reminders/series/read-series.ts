@@ -1,7 +1,6 @@
 import { InputError, isoTime } from '#platform/http';
-import { inField, midnightOf, type TimeZone } from '#schedule';
+import { inField, isWholeDay, midnightOf, type TimeZone } from '#schedule';
 import type { EventInput, ExceptionInput } from '../event-input.dto';
-import { isWholeDay } from '../event-start';
 import { localText, readSeriesTime, readSeriesWallTime, wallText } from './local-time';
 import { Series, type SeriesException, type SeriesTimes } from './series';
 

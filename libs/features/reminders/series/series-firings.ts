@@ -8,6 +8,7 @@ import { progressOf } from '../plan-reminder';
 import { rereadEvent } from '../read-event';
 import { describeReminder, OWNER_PREFIX } from '../reminder-jobs';
 import { findEvents } from '../sql/find-events';
+import { earliestDueFrom } from './due-bounds';
 import { earliestStart } from './plan-series';
 
 /** Few enough that working out their times holds up nothing else. */
@@ -15,7 +16,8 @@ const BATCH_SIZE = 25;
 const MOST_SERIES = 5000;
 /** Above any job's id, with room for each reminder of each event. */
 const FIRST_RANK = 9n * 10n ** 17n;
-const RANKS_PER_EVENT = 10_000n;
+const RANKS_PER_EVENT = 10_000_000n;
+const RANKS_PER_REMINDER = 10_000;
 
 const SERIES = `
   SELECT id::text, tminus.to_ms(extend_by) AS "extendBy" FROM tminus.events event
@@ -67,8 +69,11 @@ export class SeriesFirings {
   }
 }
 
-function rankOf(eventId: string, position: number): bigint {
-  return FIRST_RANK + BigInt(eventId) * RANKS_PER_EVENT + BigInt(position);
+/** `nth` tells apart the occurrences of one reminder that are due at the same time. */
+function rankOf(eventId: string, position: number, nth = 0): bigint {
+  return (
+    FIRST_RANK + BigInt(eventId) * RANKS_PER_EVENT + BigInt(position * RANKS_PER_REMINDER + nth)
+  );
 }
 
 function addFirings(event: EventRecord, context: ScheduleContext, search: FiringSearch): void {
@@ -83,13 +88,16 @@ function addFirings(event: EventRecord, context: ScheduleContext, search: Firing
     const { spec, position } = reminder;
     if (handler !== undefined && handler !== spec.handler) continue;
     const occurrences = series.between(earliestStart(reminder, { series, since }));
+    const counts = new Map<number, number>();
     for (const { original, startTime, title } of occurrences) {
+      if (earliestDueFrom(reminder, startTime) > search.endsAt) break;
       const { dueAt, move, isProvisional } = progressOf(reminder.timingFor(startTime));
-      if (dueAt > search.endsAt) break;
-      if (dueAt < since || rowOf(spec, original)) continue;
+      const nth = counts.get(dueAt) ?? 0;
+      counts.set(dueAt, nth + 1);
+      if (dueAt < since || dueAt > search.endsAt || rowOf(spec, original)) continue;
       search.add({
         dueAt,
-        rank: rankOf(event.id, position),
+        rank: rankOf(event.id, position, nth),
         jobId: null,
         runId: null,
         key: `${owner}#${spec.identity}@${startTime}`,
