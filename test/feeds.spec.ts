@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { GuardedHttp } from '../libs/features/delivery/http/guarded-http';
 import { FeedFetcher } from '../libs/features/feeds/feed-fetcher';
 import { COMMAND, Program, useHttpReceiver, withKey } from './support';
@@ -69,6 +70,57 @@ describe('a feed', () => {
     await engine.advance('2h');
 
     expect(sent()).toEqual(['105 会议']);
+  });
+
+  it.each([
+    ['compressed unasked', { 'content-encoding': 'gzip' }, gzipSync],
+    [
+      'in the charset that its server names',
+      { 'content-type': 'text/calendar; charset=ISO-8859-1' },
+      (text) => Buffer.from(text, 'latin1'),
+    ],
+    ['in UTF-8 whatever its server says', { 'content-type': 'text/plain; charset=latin1' }, String],
+  ])('reads a file that is %s', async (_how, headers, encode) => {
+    const body = encode(file(event('Müll', stamp('2h'))));
+    await put({ url: http.reply('/a.ics', (reply) => reply.writeHead(200, headers).end(body)) });
+    await engine.advance('2h');
+
+    expect(sent()).toEqual(['105 Müll']);
+  });
+
+  it('cancels a series that is made to end before its start', async () => {
+    const series = (rule) => event('weekly', stamp('2h'), `RRULE:FREQ=WEEKLY${rule}`);
+    await put({ url: serve(series('')) });
+    serve(series(`;UNTIL=${stamp('1h')}`));
+
+    expect(await refresh()).toMatchObject({ problems: [], eventCount: 0 });
+  });
+
+  it('takes a birthday in January from before 1970', async () => {
+    const ics = file(event('Ann', '19600105', 'RRULE:FREQ=YEARLY'));
+    const feed = await put({ ics, reminders: [{ before: '1w', handler: 'ok' }] });
+
+    expect(feed).toMatchObject({ problems: [], eventCount: 1 });
+  });
+
+  it('sends each of the reminders of rules that meet in one meeting, once', async () => {
+    const rule = (payload, fields) => ({ handler: 'ok', payload, ...fields });
+    const reminders = [
+      rule('alarm', { alarms: true }),
+      rule('attendee', { before: '15m', attendees: true }),
+      rule('team', { before: '15m' }),
+      rule('boss', { before: '15m', recipient: 'bo@example.com' }),
+    ];
+    const alarm = ['BEGIN:VALARM', 'TRIGGER:-PT15M', 'END:VALARM'];
+    const start = stamp('2h');
+    const url = serve(event('review', start, 'ATTENDEE:mailto:bo@example.com', ...alarm));
+    await put({ url, reminders });
+    await engine.advance('110m');
+    serve(event('review', start));
+    await refresh();
+
+    const payloads = engine.calls.map(({ payload }) => payload);
+    expect(payloads.sort()).toEqual(['alarm', 'attendee', 'boss', 'team']);
   });
 
   it('follows meetings as they are added, moved and cancelled', async () => {

@@ -115,6 +115,8 @@ export class EventDrafter {
     exceptions: ReadonlyMap<number, Omit<ExceptionInput, 'occurrence'>>,
   ): Promise<EventInput | undefined> {
     const { rule, start, title } = series;
+    // Programs delete "this and all following" by ending the rule, even before its start.
+    if (series.added.size === 0 && rule?.next(-1) === undefined) return undefined;
     const zone =
       start.zone instanceof DefinedZone
         ? await start.zone.lookalike(this.zone, this.window, this.pace)

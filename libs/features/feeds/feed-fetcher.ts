@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { unescape } from 'node:querystring';
+import { gunzipSync } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { DeliveryError, type HttpAnswer, OutboundHttp } from '#features/delivery';
 
@@ -7,6 +9,7 @@ const MAX_REDIRECTS = 5;
 const TIMEOUT_MS = 30_000;
 /** The format folds lines by bytes, so a fold may lie between the bytes of one character. */
 const FOLD_IN_A_CHARACTER = /\r?\n[ \t](?=[\x80-\xbf])/g;
+const TOO_LARGE = 'The calendar is larger than 15 MiB';
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** Fetches calendars. Its errors are `DeliveryError`s that hold neither the address nor the body. */
@@ -56,9 +59,31 @@ function textOf({ status, headers, body }: HttpAnswer): string {
     throw new DeliveryError(`The server responded with status ${status}`, {
       code: `HTTP ${status}`,
     });
-  if (body.length > MAX_FEED_BYTES) throw new DeliveryError('The calendar is larger than 15 MiB');
+  if (body.length > MAX_FEED_BYTES) throw new DeliveryError(TOO_LARGE);
   if (body.length < Number(headers['content-length'])) {
     throw new DeliveryError('The calendar is cut off: the server did not send all of it');
   }
-  return Buffer.from(body.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1').toString();
+  // iCloud compresses its files whether or not it is asked to.
+  const bytes = /gzip/i.test(String(headers['content-encoding'])) ? unzipped(body) : body;
+  return decoded(bytes, /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1]);
+}
+
+function unzipped(body: Buffer): Buffer {
+  try {
+    return gunzipSync(body, { maxOutputLength: MAX_FEED_BYTES });
+  } catch (error) {
+    if (error instanceof RangeError) throw new DeliveryError(TOO_LARGE);
+    throw new DeliveryError('The calendar is cut off or damaged: its gzip cannot be unpacked');
+  }
+}
+
+/** UTF-8 comes first, since many servers name a default charset of their own for any file. */
+function decoded(bytes: Buffer, charset = 'utf-8'): string {
+  const whole = Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1');
+  if (isUtf8(whole) || /^utf-?8$/i.test(charset)) return whole.toString();
+  try {
+    return new TextDecoder(charset).decode(bytes);
+  } catch {
+    return whole.toString();
+  }
 }

@@ -1,9 +1,10 @@
 /** Turns a feed's rules into the reminders of one meeting. */
 import { createHash } from 'node:crypto';
 import { Duration } from 'luxon';
-import type { ReminderInput } from '#features/reminders';
+import { effectOf, readSpecs, type ReminderInput } from '#features/reminders';
 import { InputError } from '#platform/http';
 import { parseExact } from '#platform/json';
+import { groupBy } from '#platform/runtime';
 import type { FeedRule } from './feed-input.dto';
 import type { Details } from './ics/entry';
 
@@ -41,6 +42,7 @@ export function remindersFor(
   most: number,
 ): ReminderInput[] {
   const reminders: ReminderInput[] = [];
+  const ranks: number[] = [];
   for (const { attendees, alarms, ...rule } of rules) {
     const times = alarms
       ? meeting.alarms
@@ -54,7 +56,25 @@ export function remindersFor(
       for (const recipient of attendees ? meeting.attendees : named) {
         const id = rule.id && (attendees || alarms) ? idOf(rule.id, offset, recipient) : rule.id;
         if (reminders.push({ ...rule, ...offset, recipient, id }) === most) return reminders;
+        ranks.push((alarms ? 2 : 0) + (attendees ? 1 : 0));
       }
+    }
+  }
+  return rules.length > 1 ? toldApart(reminders, ranks) : reminders;
+}
+
+/**
+ * A meeting's alarm or attendee may give one rule the offset and recipient of another. The rule of
+ * the higher rank, which depends more on the meeting, then gets an id, so the other's stays as it is.
+ */
+function toldApart(reminders: ReminderInput[], ranks: readonly number[]): ReminderInput[] {
+  const ranked = readSpecs(reminders).map((spec, at) => ({ spec, at, rank: ranks[at] ?? 0 }));
+  ranked.sort((one, other) => one.rank - other.rank);
+  for (const [identity, alike] of groupBy(ranked, ({ spec }) => spec.identity)) {
+    const [, ...others] = groupBy(alike, ({ spec }) => effectOf(spec)).values();
+    for (const same of others) {
+      const id = `${identity}:${same[0]?.rank}`;
+      for (const { at } of same) reminders[at] = { ...reminders[at], id };
     }
   }
   return reminders;

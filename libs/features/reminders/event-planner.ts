@@ -103,7 +103,8 @@ export class EventPlanner {
     if (before) assertOwner(before, author);
     const wanted = readEvent(key, input, { ...context, adaptsExceptions }, before);
     // A series may have no occurrence left that would show a reminder's fault.
-    for (const { timingFor } of wanted.reminders) timingFor(wanted.startTime);
+    const start = wanted.series ? Math.max(wanted.startTime, context.now) : wanted.startTime;
+    for (const { timingFor } of wanted.reminders) timingFor(start);
     if (wanted.series) assertSparse(wanted, wanted.series, context.now);
     for (const handler of new Set(wanted.reminders.map(({ spec }) => spec.handler))) {
       await this.restricted.assertMayUse(author.scope, { group, handler });

@@ -28,6 +28,7 @@ export {
 } from './event-view.dto';
 export { Events } from './events';
 export { changedInput } from './read-event';
+export { effectOf, readSpecs } from './read-reminder';
 export { OWNER_PREFIX, reminderKeyPrefix } from './reminder-jobs';
 export { EventPurgeModule, EventsModule, RemindersModule } from './reminders.module';
 export { eventIn, type RunContext, type RunEvent, RunEventModule } from './run-event';

@@ -134,14 +134,15 @@ function withoutUndefined<Fields extends object>(fields: Fields): Fields {
   ) as Fields;
 }
 
+/** Equal for two reminders that do the same. */
+export function effectOf(spec: ReminderSpec): string {
+  const { recipient, handler, payload, options } = spec;
+  const others = { ...options, atTime: undefined };
+  return JSON.stringify([recipient, offsetIdentity(spec), handler, payload, others]);
+}
+
 /** Somebody who is on the list twice is reminded once. Two that would do different things are refused. */
 function withoutRepeats(specs: readonly ReminderSpec[]): Pick<WantedReminder, 'spec' | 'path'>[] {
-  const effectOf = (spec: ReminderSpec): string => {
-    const { recipient, handler, payload, options } = spec;
-    const others = { ...options, atTime: undefined };
-    return JSON.stringify([recipient, offsetIdentity(spec), handler, payload, others]);
-  };
-
   const distinct = new Map<string, Pick<WantedReminder, 'spec' | 'path'>>();
   for (const [index, spec] of specs.entries()) {
     const path = `reminders[${index}]`;

@@ -1,5 +1,5 @@
 /** Joins the entries of one UID into a meeting, with its recurrence and its changed occurrences. */
-import { DAY_MS, type Recurrence } from '#schedule';
+import { DAY_MS, type Recurrence, TimeZone } from '#schedule';
 import type { Pace } from '../pacer';
 import { IcsError } from './components';
 import { compareVersions, type Details, type Entry } from './entry';
@@ -34,9 +34,10 @@ export async function joinEntries(
   pace: Pace,
 ): Promise<Meeting> {
   const newestFirst = entries.toSorted((a, b) => compareVersions(b, a));
-  const main = newestFirst.find(({ replaces }) => !replaces);
+  const written = newestFirst.find(({ replaces }) => !replaces);
   const changed = new Map<number, Details>();
-  if (main?.isCancelled) return { uid, changed };
+  if (written?.isCancelled) return { uid, changed };
+  const main = written && (await inZoneOfRule(written, entries, pace));
   const series = main && (await readSeries(main, window, pace));
 
   const overrides = new Map<number, Entry>();
@@ -63,6 +64,24 @@ export async function joinEntries(
     }
   }
   return { uid, series, changed };
+}
+
+/** A series in UTC leaves the calendar's zone if its start or an exception fits its rule only in UTC. */
+async function inZoneOfRule(main: Entry, entries: readonly Entry[], pace: Pace): Promise<Entry> {
+  const { component, start } = main;
+  const [written] = timesOf(component, 'DTSTART');
+  if (!written?.isUtc || start.zone === TimeZone.utc) return main;
+  const inUtc = { ...start, wall: written.wall, zone: TimeZone.utc };
+  const [local] = await rulesOf(component, 'RRULE', start, pace);
+  const [universal] = await rulesOf(component, 'RRULE', inUtc, pace);
+  const replaced = entries.flatMap(({ replaces }) => replaces ?? []);
+  const named = [written, ...timesOf(component, 'EXDATE'), ...replaced].slice(0, MAX_LISTED);
+  for (const { wall, isUtc } of named) {
+    const fits = (rule?: Recurrence): boolean => rule?.next(wall - 1) === wall;
+    if (isUtc && !fits(local) && fits(universal)) return { ...main, start: inUtc };
+    await pace();
+  }
+  return main;
 }
 
 async function readSeries(main: Entry, window: Window, pace: Pace): Promise<Series> {

@@ -24,6 +24,20 @@ async function startsIn(text: string): Promise<string> {
 const DAILY = 'DTSTART;TZID=Europe/Berlin:20270327T090000 RRULE:FREQ=DAILY;COUNT=3';
 const SECOND = 'RECURRENCE-ID:20270328T070000Z';
 
+it.each([
+  ['', '03-14T23:00 03-21T23:00 03-28T22:00'],
+  [' EXDATE:20270328T220000Z', '03-14T23:00 03-21T23:00'],
+  [';BYDAY=SU', '03-14T23:00 03-21T23:00 03-28T23:00'],
+  [' EXDATE:20270328T230000Z', '03-14T23:00 03-21T23:00'],
+])(
+  "keeps a series in UTC at the calendar's local time, if '%s' fits that",
+  async (more, starts) => {
+    const series = event(`DTSTART:20270314T230000Z RRULE:FREQ=WEEKLY;COUNT=3${more}`);
+    const zone = 'X-WR-TIMEZONE:Europe/Berlin';
+    expect(await startsIn(file(zone, series))).toBe(starts);
+  },
+);
+
 describe('the starts of', () => {
   it.each([
     ['a floating time', ['DTSTART:20270301T090000'], '03-01T01:00'],
