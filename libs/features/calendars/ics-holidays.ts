@@ -10,8 +10,9 @@ const MOST_DATES = 10_000;
 const MOST_REPEATS = 2000;
 /** How Chinese calendars title a make-up day. */
 const WORKDAY = /补班|補班|上班|[(（[【\s]班|^班|\(workday\)/i;
-/** How Google describes a day that is marked, but not off. */
-const OBSERVANCE = /^(observance|gedenktag|节日|紀念日|纪念日|祭日)\s*($|\n)/i;
+/** How Google describes a day that is marked, but not off. In any language, a hint at its settings follows. */
+const OBSERVANCE =
+  /^(observance|gedenktag|节日|紀念日|纪念日|祭日)\s*($|\n)|^.*\n(?=.*Google).*\s>\s/i;
 const UNREADABLE = 'cannot be read as a calendar of holidays';
 const APPLE_KIND = 'x-apple-special-day';
 

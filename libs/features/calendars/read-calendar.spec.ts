@@ -49,6 +49,7 @@ it('reads repeating and loosely written events, and leaves out observances', asy
     'DTSTART:20261225\nRRULE:FREQ=YEARLY;COUNT=3\nEXDATE;VALUE=DATE:20271225',
     'DTSTART:20260430T160000Z\nDURATION:P2D',
     'DTSTART;VALUE=DATE:20260214\nDESCRIPTION:Observance\\nTo hide observances, go to Settings',
+    'DTSTART:20260319\nDESCRIPTION:Celebración\\nPara ocultarlas, ve a Google Calendar > Festivos',
   );
   const { holidays } = await read({ ics: `\ufeff${ics}` });
   expect(holidays).toEqual(['2026-05-01', '2026-05-02', '2026-12-25', '2028-12-25']);
