@@ -53,6 +53,24 @@ it('reads a serial date, a time of its own, several offsets and a message', () =
   expect(read(text).ignoredColumns).toEqual(['Notes']);
 });
 
+it.each([
+  ['2027-07-16 00:00:00', '14:00:00'],
+  ['7/16/2027 12:00 AM', '14:00:00'],
+  ['46584', '0.583333333'],
+])('joins the date %s and the time %s', (date, time) => {
+  const text = `key,date,time\na,${date},${time}`;
+  expect(eventsIn(text)).toMatchObject([{ startTime: '2027-07-16 14:00:00' }]);
+});
+
+it.each([
+  ['23:00-01:00,1d', 'span of time'],
+  ['11:00-1:00,1d', 'span of time'],
+  ['14:00,"1d, 2h"', 'one offset or several'],
+])('does not guess what %s means', (cells, cause) => {
+  const { faults } = read(`key,date,time,before\na,2027-07-16,${cells}`);
+  expect(faults).toMatchObject([{ row: 2, detail: expect.stringContaining(cause) }]);
+});
+
 it('reads another charset only if it is named', () => {
   const gbk = Buffer.from('key,start,title\na,2027-07-16,\xb8\xb4\xd5\xef', 'latin1');
   expect(() => read(gbk)).toThrow('name its charset');

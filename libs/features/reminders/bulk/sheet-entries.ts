@@ -3,7 +3,7 @@ import { InputError, codeAndParams, type RowFault } from '#platform/http';
 import { parseExact } from '#platform/json';
 import type { Entries, Entry } from './entries';
 import { readSheet, type SheetRow } from './sheet';
-import { type DateOrder, dateOrderOf, readSheetDate } from './sheet-dates';
+import { type DateOrder, dateOrderOf, joinDateAndTime, readSheetDate } from './sheet-dates';
 
 type Fields = Record<string, unknown>;
 type Cells = SheetRow['cells'];
@@ -68,7 +68,8 @@ function assertIntact(cells: Cells, overflows: boolean): void {
 function eventFields(cells: Cells, order: DateOrder): Fields {
   const { key, group, title, tags, timeZone, rrule, allowPast } = cells;
   const [date, time] = [cells.date, cells.startTime].filter(Boolean);
-  const startTime = date && [readSheetDate(date, order), time].join(' ').trim();
+  const day = date && readSheetDate(date, order);
+  const startTime = day && time ? joinDateAndTime(day, time) : day;
   return given({ key, group, title, tags, startTime, timeZone, rrule, allowPast });
 }
 
@@ -101,7 +102,7 @@ function reminderFields(cells: Cells): Fields[] {
   const offsets = (['before', 'after'] as const).flatMap((side) =>
     (cells[side]?.split(/[;；|\n]/) ?? [])
       .filter((each) => each.trim())
-      .map((each) => ({ [side]: each.trim() })),
+      .map((each) => ({ [side]: oneOffset(side, each.trim()) })),
   );
   if (offsets.length === 0 && Object.keys(shared).length > 0) {
     throw new InputError('before', {
@@ -110,6 +111,15 @@ function reminderFields(cells: Cells): Fields[] {
     });
   }
   return offsets.map((offset) => ({ ...shared, ...offset }));
+}
+
+/** A comma may part two offsets, or the parts of one. Python's `1 day, 2:00:00` is always one. */
+function oneOffset(side: string, text: string): string {
+  if (!/\p{L} ?[,，] ?\d[^:]*$/u.test(text)) return text;
+  throw new InputError(
+    side,
+    `"${text}" may be one offset or several; write 1d2h for one, or 1d; 2h for two`,
+  );
 }
 
 function payloadOf({ payload, channel, subject, text }: Cells): unknown {
