@@ -38,6 +38,11 @@ it('says a lone subject once', () => {
   expect([lone.subject, lone.text, wholeText(lone)]).toEqual(Array(3).fill('Disk full'));
 });
 
+it.each([{ text: '{{note}}' }, { html: '<img src="a.png">' }])(
+  'does not show the fields of a payload in place of %j, which comes out empty',
+  (words) => expect(message({ ...words, note: '', cost: 7 }, null).text).toBe('Job 1 is due'),
+);
+
 it('falls back on the default zone and then UTC, and shows seconds that matter', () => {
   const event = { timeZone: null, startTime: '2027-01-16T16:00:05.000Z' };
 
@@ -110,12 +115,14 @@ describe('html', () => {
       '<a href="https://a.example/?q={{code}}">',
       '<a href="https://a.example/?q=javascript%3Aa%26b">',
     ],
+    ['<a href=" {{pasted}}">', '<a href=" https://example.com/">'],
     ['<a href="{{code}}">', '<a href="javascript%3Aa%26b">'],
   ])('keeps values as text in %s', (html, filled) => {
     const own = {
       value,
       word: 'script',
       link: 'https://example.com/?a=1&b=2',
+      pasted: ' https://example.com/\n',
       code: 'javascript:a&b',
     };
 

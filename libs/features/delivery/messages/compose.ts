@@ -86,7 +86,8 @@ function wordsOf(
     return { subject, text: placeholdersIn('text').fill(template), html };
   }
   const own = Object.entries(payload.extra).filter(([name]) => !(name in options));
-  const fallback =
-    own.length > 0 ? stringifyJson(Object.fromEntries(own)) : wording.due(key ?? jobId);
+  // Beside a text or HTML, the fields are for its placeholders, and not all for the reader's eyes.
+  const showsFields = text === undefined && own.length > 0;
+  const fallback = showsFields ? stringifyJson(Object.fromEntries(own)) : wording.due(key ?? jobId);
   return { subject, text: subject ?? fallback, html };
 }

@@ -18,8 +18,13 @@ interface Span {
 }
 
 /** A value is either a whole link, or one part of an address whose shape it cannot change. */
-const escapeInUrl: Encoder = (value, offset) =>
-  escapeHtml(offset === 0 && LINK.test(value) ? value : encodeURIComponent(value.toWellFormed()));
+function escapeInUrl(url: string): Encoder {
+  const start = url.search(/\S/);
+  return (value, offset) => {
+    const isLink = offset === start && LINK.test(value.trim());
+    return escapeHtml(isLink ? value.trim() : encodeURIComponent(value.toWellFormed()));
+  };
+}
 
 function spansOf(html: string): Span[] {
   const spans: Span[] = [];
@@ -53,7 +58,7 @@ export function fillHtml(template: string, placeholders: Placeholders): string {
     html += placeholders.refuse(template.slice(done, start), MISPLACED);
     // A stray `<` would make a tag of the value that follows it.
     if (kind === 'text') html += placeholders.fill(part.replaceAll('<', '&lt;'), escapeHtml);
-    else html += placeholders.fill(part, kind === 'url' ? escapeInUrl : escapeHtml);
+    else html += placeholders.fill(part, kind === 'url' ? escapeInUrl(part) : escapeHtml);
     done = end;
   }
   return html + placeholders.refuse(template.slice(done), MISPLACED);
