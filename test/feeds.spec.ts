@@ -79,13 +79,22 @@ describe('a feed', () => {
       { 'content-type': 'text/calendar; charset=ISO-8859-1' },
       (text) => Buffer.from(text, 'latin1'),
     ],
-    ['in UTF-8 whatever its server says', { 'content-type': 'text/plain; charset=latin1' }, String],
   ])('reads a file that is %s', async (_how, headers, encode) => {
     const body = encode(file(event('Müll', stamp('2h'))));
     await put({ url: http.reply('/a.ics', (reply) => reply.writeHead(200, headers).end(body)) });
     await engine.advance('2h');
 
     expect(sent()).toEqual(['105 Müll']);
+  });
+
+  it('names a charset that it does not know', async () => {
+    const headers = { 'content-type': 'text/calendar; charset=klingon' };
+    const url = http.reply('/b.ics', (reply) => reply.writeHead(200, headers).end(file()));
+
+    expect(await put({ url })).toMatchObject({
+      state: 'failing',
+      error: 'The server names an unknown charset, klingon',
+    });
   });
 
   it('cancels a series that is made to end before its start', async () => {

@@ -32,6 +32,7 @@ describe('readDuration', () => {
     ['1M 2d 3h', 'minutes or months'],
     ['1.5M', 'minutes or months'],
     ['-5m', 'negative'],
+    ['2027-03-03T00:00:00Z', 'not a duration'],
     ['PT-5M', 'negative'],
     ['00:15', 'hours or minutes'],
     ['00:75:00', 'not a duration'],

@@ -83,13 +83,14 @@ function parseOffset(input: string): Offset {
     });
   }
   const terms = /^p/i.test(text) ? isoTerms(text.toUpperCase()) : wordTerms(words);
-  if (words.includes('-'))
+  // A date has dashes too, and is no duration at all.
+  if (/(?<!\d)-/.test(words))
     throw new ScheduleError({
       code: 'negativeDuration',
       text,
       message: `"${text}" is negative; a duration has no sign`,
     });
-  if (terms.length === 0) {
+  if (terms.length === 0 || words.includes('-')) {
     throw new ScheduleError({
       code: 'notADuration',
       text,

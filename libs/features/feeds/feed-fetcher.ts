@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { unescape } from 'node:querystring';
 import { gunzipSync } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
@@ -65,7 +64,13 @@ function textOf({ status, headers, body }: HttpAnswer): string {
   }
   // iCloud compresses its files whether or not it is asked to.
   const bytes = /gzip/i.test(String(headers['content-encoding'])) ? unzipped(body) : body;
-  return decoded(bytes, /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1]);
+  const charset = /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1];
+  const whole = Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1');
+  try {
+    return new TextDecoder(charset).decode(whole);
+  } catch {
+    throw new DeliveryError(`The server names an unknown charset, ${charset}`);
+  }
 }
 
 function unzipped(body: Buffer): Buffer {
@@ -74,16 +79,5 @@ function unzipped(body: Buffer): Buffer {
   } catch (error) {
     if (error instanceof RangeError) throw new DeliveryError(TOO_LARGE);
     throw new DeliveryError('The calendar is cut off or damaged: its gzip cannot be unpacked');
-  }
-}
-
-/** UTF-8 comes first, since many servers name a default charset of their own for any file. */
-function decoded(bytes: Buffer, charset = 'utf-8'): string {
-  const whole = Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1');
-  if (isUtf8(whole) || /^utf-?8$/i.test(charset)) return whole.toString();
-  try {
-    return new TextDecoder(charset).decode(bytes);
-  } catch {
-    return whole.toString();
   }
 }
