@@ -131,6 +131,20 @@ describe('secrets', () => {
     await expectCall('/changed', 'hush-2');
     expect(receiver.requestsTo('/transaction')).toHaveLength(1);
   });
+
+  it('that are under another key are named as the cause of a refusal', async () => {
+    const channel = { type: 'webhook', ...call('/lost') };
+    await engine.api.put('/channels/lost', channel);
+    await engine.sql(
+      `UPDATE tminus.channels SET settings = regexp_replace(settings::text, $1, '00000000', 'g')::jsonb
+       WHERE name = 'lost'`,
+      ['(?<=tminus-encrypted\\.)\\w{8}'],
+    );
+
+    const refusal = { status: 503, body: { detail: expect.stringContaining('another key') } };
+    expect(await engine.api.send('POST', '/channels/lost/test', {})).toMatchObject(refusal);
+    expect(await engine.api.send('PUT', '/channels/lost', channel)).toMatchObject(refusal);
+  });
 });
 
 describe('the secret key', () => {

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, ServiceUnavailableException } from '@nestjs/common';
 import { parseExact, stringifyJson } from '#platform/json';
 import { StartupError } from '#platform/runtime';
 import { Settings } from '#platform/settings';
@@ -10,7 +10,8 @@ const ENCRYPTED = /^tminus-encrypted\.([\da-f]{8})\.([\w-]+)$/;
 /** `context` says what the secret is for. It can be decrypted for nothing else. */
 export type SecretChange = (secret: unknown, context: string) => unknown;
 
-export class UnreadableSecret extends Error {
+/** A request that needs the secret is refused with the message, which quotes no value. */
+export class UnreadableSecret extends ServiceUnavailableException {
   constructor(
     message: string,
     /** The key may be a new one that this process is about to be given. */
