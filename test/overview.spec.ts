@@ -75,6 +75,18 @@ describe('the overview', () => {
     ]);
   });
 
+  it('lists the failures that it counts, also of a group that has been removed', async () => {
+    await insertEnded('gone', 'failed', 1, '1 minute');
+    const [job] = (await cluster.api.get('/jobs?group=gone')).items;
+    await cluster.api.delete(`/jobs/${job.id}`);
+    await cluster.api.delete('/groups/gone');
+
+    expect(await overviewOf('gone')).toMatchObject({
+      outcomes: { failed: 1 },
+      failures: [{ group: 'gone' }],
+    });
+  });
+
   it('lists what fires next across handlers and priorities, and what nobody serves', async () => {
     const group = 'ahead';
     await cluster.api.post('/jobs/bulk', {

@@ -5,7 +5,7 @@ const LIMIT = 8;
 
 /** Group by group, so that one group's many failures cost nothing to a caller who cannot see them. */
 const FIND = `
-  SELECT run.id::text FROM tminus.groups run_group, LATERAL (
+  SELECT run.id::text FROM tminus.group_names run_group, LATERAL (
     SELECT id, finished_at FROM tminus.runs_view
     WHERE state IN ('failed', 'missed') AND group_id = run_group.id
     ORDER BY finished_at DESC LIMIT ${LIMIT}
