@@ -58,6 +58,14 @@ it("writes nothing for a key's one-shot jobs, which name their creator themselve
   expect(await api.get(`/jobs/${job.id}`)).toMatchObject({ createdBy: 'operator' });
 });
 
+it('takes an action, and the kind of a target, in any letter case', async () => {
+  const job = await operator.post('/jobs', later);
+  await operator.post(`/jobs/${job.id}/stop`);
+
+  expect(await lines(`target=Job:${job.id}`)).toEqual(['operator job.create', 'operator job.stop']);
+  expect(await lines(`target=job:${job.id}&action=Job.Stop`)).toEqual(['operator job.stop']);
+});
+
 it("lists the creation of a recurring job, and of a person's job, once", async () => {
   const recurring = await operator.post('/jobs', { handler: 'work', schedule: { every: '1h' } });
   const personal = await person.post('/jobs', later);

@@ -23,9 +23,9 @@ function searchedText(caller: Caller): Prisma.Sql {
     ${may(caller, 'grant') ? Prisma.sql`address` : Prisma.sql`NULL`})`;
 }
 
-/** Users' names are kept in lower case. Other targets can differ by their case alone. */
+/** Kinds and users' names are kept in lower case. Other names can differ by their case alone. */
 function targetOf(query: AuditQuery): string | undefined {
-  return query.target?.trim().replace(/^user:.*/is, foldName);
+  return query.target?.trim().replace(/^user:.*|^[^:]+/is, foldName);
 }
 
 /** The history of a job begins with its creation, also where only the job itself records that. */
@@ -89,7 +89,7 @@ export class AuditSearch {
       target && Prisma.sql`target = ${target}`,
       actor && Prisma.sql`concat_ws(chr(10), actor, actor_id) ~ ${searchPattern(actor, true)}`,
       ...words.map((word) => Prisma.sql`${searchedText(caller)} ~ ${searchPattern(word)}`),
-      action && Prisma.sql`${action} IN (action, split_part(action, '.', 1))`,
+      action && Prisma.sql`lower(${action}) IN (lower(action), split_part(action, '.', 1))`,
       groupIds && Prisma.sql`group_id = ANY (${groupIds}::integer[])`,
       from && Prisma.sql`at >= tminus.from_ms(${from.getTime()})`,
       to && Prisma.sql`at < tminus.from_ms(${to.getTime()})`,
