@@ -46,7 +46,7 @@ it('warns at the start of a channel that does not exist yet', () => {
 it('reports a run that failed for good, but not one that a retry mended', async () => {
   const retry = { delay: '10ms' };
   const mended = await settled({ handler: 'fail', payload: { times: 1 }, retry });
-  const run = await fail('Out of stock\nat line 2');
+  const run = await fail('\nOut of stock\nat line 2');
 
   expect(mended).toMatchObject({ state: 'succeeded', attempt: 2 });
   expect(await received(1)).toMatchObject({

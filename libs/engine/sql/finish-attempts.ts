@@ -133,7 +133,8 @@ export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Pro
     ends.map(({ token }) => token),
     ends.map(({ outcome }) => outcome),
     trimmed(ends.map(({ result }) => result)),
-    trimmed(ends.map(({ error }) => error && storable(error, MAX_ERROR_LENGTH))),
+    // Alerts and lists show an error's first line, and Prisma's begin with an empty one.
+    trimmed(ends.map(({ error }) => error && storable(error.trimStart(), MAX_ERROR_LENGTH))),
     trimmed(ends.map(({ retryInMs }) => retryInMs)),
   ]);
   const { busyJobs, ended } = row as Row;
