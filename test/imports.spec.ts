@@ -5,6 +5,7 @@ import * as bullmq6 from 'bullmq';
 import * as bullmq5 from 'bullmq5';
 import { Redis } from 'ioredis';
 import { importBullmq } from '../apps/cli/src/remote/imports/import-bullmq';
+import { Api } from './support/api';
 import { runCommand } from './support/command';
 import { useEngine } from './support/engine';
 import { recipeCode } from './support/recipes';
@@ -125,14 +126,17 @@ describe('import-bullmq', () => {
     ]);
   });
 
-  it("moves BullMQ 5's repeatable jobs, to a handler too", async () => {
-    const queue = queueOf('legacy', bullmq5);
-    const repeat = { pattern: '0 9 1 1 *', tz: 'UTC', startDate: later() };
+  it.each([
+    ['legacy', undefined],
+    ['keyed', 'report:user:42'],
+  ])("moves BullMQ 5's repeatable jobs, to a handler too: %s", async (name, key) => {
+    const queue = queueOf(name, bullmq5);
+    const repeat = { pattern: '0 9 1 1 *', tz: 'UTC', startDate: later(), key };
     await queue.add('yearly', { a: 1 }, { repeat, attempts: 2 });
     await move(queue, '--apply', '--handler', 'ok');
 
     expect([await queue.getRepeatableJobs(), await queue.count()]).toEqual([[], 0]);
-    expect(await tagged('bullmq:legacy')).toMatchObject([
+    expect(await tagged(`bullmq:${name}`)).toMatchObject([
       { handler: 'ok', payload: { a: 1 }, retry: { attempts: 2 }, cron: '0 9 1 1 *' },
     ]);
   });
@@ -276,6 +280,44 @@ describe('import-bullmq', () => {
     expect(await queue.getDelayedCount()).toBe(1);
   });
 
+  it('moves nothing into a group whose executors would not hand jobs back', async () => {
+    const queue = queueOf('java');
+    await queue.add('a', {}, { delay: 2000 * HOUR });
+    await engine.api.put('/groups/java', { destination: 'executors' });
+    const options = { apply: true, prefix: 'bull', queue: ['java'], group: 'java' };
+
+    await expect(importBullmq(engine.client, redis, options)).rejects.toThrow('goes to executors');
+    expect(await queue.getDelayedCount()).toBe(1);
+  });
+
+  it('tells a tenant nothing about queues that it may not use', async () => {
+    await engine.api.put('/groups/tenant', {});
+    const key = { name: 'tenant', role: 'service', groups: ['tenant'] };
+    const tenant = new Api(engine.api.url, (await engine.api.post('/api-keys', key)).key);
+    const ask = (queue: string) =>
+      tenant.post('/imports', {
+        group: 'tenant',
+        handBack: { prefix: 'bull', queues: [queue] },
+        items: [],
+      });
+
+    await expect(ask('absent')).resolves.toMatchObject({ items: [] });
+    await engine.api.put('/groups/tenant', { allow: { queues: ['own'] } });
+    await expect(ask('absent')).resolves.toMatchObject({ items: [] });
+    await expect(ask('own')).rejects.toThrow('cannot hand jobs back');
+  });
+
+  it('says that it leaves out the jitter of a back-off', async () => {
+    const backoff = { type: 'fixed', delay: 1000, jitter: 0.5 };
+    await queueOf('jitter').add('a', {}, { delay: 2000 * HOUR, backoff });
+    const { items } = await importBullmq(engine.client, redis, {
+      prefix: 'bull',
+      queue: ['jitter'],
+    });
+
+    expect(items).toMatchObject([{ notes: ['backoff.jitter is left out'] }]);
+  });
+
   it('refuses a prefix under which tminus would not hand jobs back', async () => {
     await redis.hset('app:mail:meta', 'version', 'bullmq:5');
 
@@ -335,6 +377,18 @@ describe('import-crontab', () => {
     });
   });
 
+  it('takes a line again under other variables, and keeps the two apart', async () => {
+    const [shop, blog] = ['shop', 'blog'].map((name) => `DB=${name}\n@daily dump`);
+
+    expect(await take('twins', shop, blog, blog)).toEqual({
+      'line 2': 'created',
+      'line 4': 'created',
+      'line 6': 'it repeats line 4',
+    });
+    expect(Object.values(await take('twins', blog, shop))).toEqual(['unchanged', 'unchanged']);
+    expect(Object.values(await take('twins', blog))).toEqual(['unchanged']);
+  });
+
   it('doubles nothing when lines move or change, and undoes nothing that was done here', async () => {
     await take('edits', '0 1 * * * sync', '0 2 * * * sync', '0 3 * * * purge', '0 4 * * * warm');
     const [, second, purge, warm] = await tagged('crontab:edits');
@@ -363,4 +417,20 @@ describe('import-crontab', () => {
     }
     expect(await take('moved', '0 1 * * * sync')).toEqual({ 'line 1': 'updated' });
   });
+});
+
+it.each([
+  ['has no key', undefined, undefined],
+  ['gets another key', 'before', 'after'],
+])('follows the source of a recurring job that %s', async (origin, first, second) => {
+  const tag = `source:${first}`;
+  const take = async (key: string, every: string) => {
+    const job = { key, handler: 'ok', tags: [tag], schedule: { every } };
+    return (await engine.client.imports.take({ items: [{ origin, job }] })).items[0].result;
+  };
+  await take(first, '1h');
+  await engine.client.jobs.stop((await tagged(tag))[0]);
+
+  expect([await take(second, '2h'), await take(second, '2h')]).toEqual(['updated', 'unchanged']);
+  expect(await tagged(tag)).toMatchObject([{ schedule: { every: '2h' }, state: 'stopped' }]);
 });

@@ -1,6 +1,13 @@
 import { createHash } from 'node:crypto';
 import { ConflictException, Injectable } from '@nestjs/common';
-import { Groups, type GroupRef, type JobRecord, Jobs } from '#engine';
+import {
+  type AllowLists,
+  Groups,
+  type GroupRef,
+  type JobRecord,
+  Jobs,
+  RestrictedHandlers,
+} from '#engine';
 import { AuditTrail, changeOf } from '#features/access';
 import { JobCommands, JobInput, type WrittenJobView } from '#features/jobs';
 import { Clock, Database, transactionOrDryRun } from '#platform/database';
@@ -8,7 +15,7 @@ import { type Caller, InputError, isoTime, problemOf, readInput } from '#platfor
 import { stringifyJson } from '#platform/json';
 import { Settings } from '#platform/settings';
 import { assertCanHandBack } from './hand-back';
-import type { ImportInput, ImportItem, ImportResult, ImportResults } from './import.dto';
+import type { HandBack, ImportInput, ImportItem, ImportResult, ImportResults } from './import.dto';
 
 /** Two imports at once would both find an item new. */
 const TAKE_TURN = "SELECT true FROM pg_advisory_xact_lock(hashtext('tminus.import'), $1::integer)";
@@ -44,6 +51,7 @@ export class Imports {
     private readonly groups: Groups,
     private readonly jobs: Jobs,
     private readonly commands: JobCommands,
+    private readonly restricted: RestrictedHandlers,
     private readonly audit: AuditTrail,
   ) {}
 
@@ -51,13 +59,35 @@ export class Imports {
     { dryRun = false, group: name, handBack, items }: ImportInput,
     caller: Caller,
   ): Promise<ImportResults> {
-    if (handBack) await assertCanHandBack(handBack, this.settings);
+    if (handBack) await this.checkHandBack(handBack, name, caller);
     return transactionOrDryRun(this.database, dryRun, async () => {
       const group = await this.groups.forWriting(name, caller.scope);
       await this.database.query(TAKE_TURN, [group.id]);
       const results = await this.takeWhatIsValid(items, { group, caller });
       return { items: results, now: isoTime(this.clock.now()) };
     });
+  }
+
+  /** Queues that the caller may not use are not looked for, since the answer would give them away. */
+  private async checkHandBack(
+    { prefix, queues }: HandBack,
+    name: string | undefined,
+    { scope }: Caller,
+  ): Promise<void> {
+    const group = await this.groups.find(name, scope);
+    if (group?.destination === 'executors') {
+      throw new ConflictException(
+        `The group "${group.name}" goes to executors, which cannot hand jobs back; choose another`,
+      );
+    }
+    if (scope === null) return assertCanHandBack({ prefix, queues }, this.settings);
+    if (!group || !(await this.restricted.mayUse(scope, { group, handler: 'queueJobHandler' })))
+      return;
+    const { allow } = await this.database.prisma.group.findUniqueOrThrow({
+      where: { id: group.id },
+    });
+    const allowed = queues.filter((queue) => (allow as AllowLists).queues?.includes(queue) ?? true);
+    await assertCanHandBack({ prefix, queues: allowed }, this.settings);
   }
 
   /** Tries them together, which is quick, and after a refusal each half by itself. */
@@ -142,17 +172,16 @@ export class Imports {
       const { origin, digest, input } = entry;
       const row = rows.find((each) => each.origin === origin);
       const holder = withKey(input.key);
-      if (!row) {
-        if (holder && holder.state !== 'finished') {
-          throw new ConflictException(`key: "${input.key}" belongs to job ${holder.id}`);
-        }
-        return { ...entry, replaced: withKey(replaces) };
-      }
-      const own = stored.find(({ id }) => id === String(row.jobId));
-      if (!own) return { ...entry, skipped: 'gone' };
+      const own = stored.find(({ id }) => id === String(row?.jobId));
+      if (row && !own) return { ...entry, skipped: 'gone' };
       // Changes that were made here stay until the source changes, and a one-shot is never re-armed.
-      const stays = row.digest === digest || own.kind === 'once' || own.id !== holder?.id;
-      return stays ? { ...entry, skipped: 'unchanged' } : { ...entry, own };
+      if (row?.digest === digest || own?.kind === 'once') return { ...entry, skipped: 'unchanged' };
+      if (own && own.id === holder?.id) return { ...entry, own };
+      if (holder && holder.state !== 'finished') {
+        throw new ConflictException(`key: "${input.key}" belongs to job ${holder.id}`);
+      }
+      // Without the same key, a write would make a second job beside the first.
+      return { ...entry, replaced: own ?? withKey(replaces) };
     });
   }
 }

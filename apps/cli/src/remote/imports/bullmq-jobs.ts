@@ -65,7 +65,7 @@ export async function schedulerOf(
 ): Promise<Converted> {
   const [scheduler, nextJob] = await Promise.all([
     queue.scheduler(member.id),
-    queue.job(nextJobIdOf(member)),
+    queue.job(next?.id ?? nextJobIdOf(member)),
   ]);
   if (!scheduler.pattern && !scheduler.every) {
     throw new Unfit('it is in the format of an early BullMQ; add it again as a job scheduler');
@@ -138,9 +138,12 @@ function workOf(
     ...Object.fromEntries(kept.map((key) => [key, given[key]])),
   };
   const payload = { queue: queue.name, name, data, options };
+  const jitter =
+    typeof given.backoff === 'object' && given.backoff?.jitter ? ['backoff.jitter'] : [];
+  const leftOut = [...removals.filter((key) => !kept.includes(key)), ...jitter];
   return {
     work: { handler: 'queueJobHandler', payload, tags },
-    notes: removals.filter((key) => !kept.includes(key)).map((key) => `${key} is left out`),
+    notes: leftOut.map((key) => `${key} is left out`),
   };
 }
 

@@ -94,6 +94,11 @@ export class BullmqQueue {
     return this.redis.hgetall(this.key(`repeat:${id}`));
   }
 
+  /** The id of the scheduler or repeatable job that made this job. */
+  schedulerIdOf(id: string): Promise<string | null> {
+    return this.redis.hget(this.key(id), 'rjk');
+  }
+
   async hasChildren(id: string): Promise<boolean> {
     const keys = ['dependencies', 'processed', 'failed'].map((part) => this.key(`${id}:${part}`));
     return (await this.redis.exists(keys)) > 0;

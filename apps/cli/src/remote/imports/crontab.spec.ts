@@ -37,6 +37,8 @@ it.each([
   [String.raw`date +\%F \$a`, { command: String.raw`date +%F \$a`, stdin: undefined }],
   [String.raw`mail ann%Hello,%50\% off`, { command: 'mail ann', stdin: 'Hello,\n50% off' }],
   [String.raw`echo \\%in`, { command: String.raw`echo \\`, stdin: 'in' }],
+  ['-n backup -n', { command: 'backup -n' }],
+  ['root -n -q backup', { command: 'backup', user: 'root' }],
   ['7z a backup', { command: '7z a backup', user: undefined }],
   ['root  cd / && run-parts', { command: 'cd / && run-parts', user: 'root' }],
 ])('reads the command %s', (command, read) => {

@@ -22,6 +22,8 @@ export interface BadLine {
 const VARIABLE = /^(["']?)([A-Za-z_][^\s="']*)\1\s*=\s*(.*)$/;
 /** In cronie, a leading minus keeps a line out of the log. */
 const ENTRY = /^-?(@\S+|[\d*]\S*(?:\s+\S+){4})(?:\s+(.*))?$/;
+/** Before a command, these turn off cron's mail and its log. */
+const FLAGS = /^(?:-[nq]\s+)+/;
 const USUAL_USERS = /^(?:root|www-data|nobody)\s/;
 /** A schedule that is commented out, or the heading of the columns. */
 const NO_DESCRIPTION = /^(?:[\d*@]|m\s+h\s|\||$)/;
@@ -66,6 +68,7 @@ function readEntry(
 
   // A backslash takes the next character with it, and stays unless that is a %.
   const [command = '', ...input] = text
+    .replace(FLAGS, '')
     .replace(/\\.|%/g, (match) => (match === '%' ? '\n' : match === '\\%' ? '%' : match))
     .split('\n');
   if (command === '') return { fault: 'it has no command' };

@@ -80,25 +80,39 @@ class QueueImport {
 
   async run(signal?: AbortSignal): Promise<Outcome[]> {
     const { queue, options } = this;
-    const delayed = new Map((await queue.members('delayed')).map((one) => [one.id, one]));
+    const delayed = await queue.members('delayed');
     const schedulers = await queue.members('repeat');
     // A scheduler's next job goes with it or stays with it. Its id ends in the scheduler's score.
     const nextTimes = new Set(schedulers.map(({ score }) => score));
     const isNextJob = ({ id }: Member): boolean =>
       id.startsWith('repeat:') && nextTimes.has(id.replace(/.*:/s, ''));
-    const members = [...schedulers, ...[...delayed.values()].filter((one) => !isNextJob(one))];
+    const members = [...schedulers, ...delayed.filter((one) => !isNextJob(one))];
+    const nextJobs = await this.byPlainId(delayed.filter(isNextJob));
 
     for (let start = 0; start < members.length; start += BATCH_SIZE) {
       if (signal?.aborted) throw new Error('Stopped; repeat the import to move the rest');
       const read = members
         .slice(start, start + BATCH_SIZE)
         .map((member) =>
-          this.read(member, member.set === 'repeat' ? delayed.get(nextJobIdOf(member)) : undefined),
+          this.read(
+            member,
+            member.set === 'repeat' ? nextJobs.get(nextJobIdOf(member)) : undefined,
+          ),
         );
       const accepted = await this.check((await Promise.all(read)).flat());
       if (options.apply) await this.move(accepted);
     }
     return this.outcomes;
+  }
+
+  /** If a repeatable job's key has colons, BullMQ 5 puts a hash in its place in the next job's id. */
+  private async byPlainId(nextJobs: Member[]): Promise<Map<string, Member>> {
+    const entries = nextJobs.map(async (job) => {
+      const id = await this.queue.schedulerIdOf(job.id);
+      const score = job.id.replace(/.*:/s, '');
+      return [id === null ? job.id : nextJobIdOf({ set: 'repeat', id, score }), job] as const;
+    });
+    return new Map(await Promise.all(entries));
   }
 
   /** Gives nothing for one that is unfit. `next` is a scheduler's next job, if that is delayed. */

@@ -20,9 +20,15 @@ function hash(...parts: unknown[]): string {
 }
 
 /** `crontab:PROGRAM:COMMAND:TIME`, where the last two are hashes. No line's number is part of it. */
-function keyOf({ user, command, stdin, cron, timeZone }: CronLine): string {
+function keyOf({ user, command, stdin, cron, timeZone }: CronLine, ...more: string[]): string {
   const program = /^[\w.-]{1,40}/.exec(basename(command.split(/[\s=]/)[0] ?? ''))?.[0] ?? 'command';
-  return `crontab:${program}:${hash(user, command, stdin)}:${hash(cron, timeZone)}`;
+  return `crontab:${program}:${hash(user, command, stdin)}:${hash(cron, timeZone, ...more)}`;
+}
+
+/** For a line that differs from another only in its variables. */
+function fullKeyOf(line: CronLine): string {
+  const variables = Object.entries(line.env).map(([name, value]) => `${name}=${value}`);
+  return keyOf(line, '', ...variables.sort());
 }
 
 function withoutTime(key: string): string {
@@ -30,10 +36,10 @@ function withoutTime(key: string): string {
 }
 
 /** As in cron, a run has one attempt and may overlap another, and one that was missed is dropped. */
-function jobOf(line: CronLine, tag: string, options: CrontabOptions): NewJob {
+function jobOf(key: string, line: CronLine, tag: string, options: CrontabOptions): NewJob {
   const { cron, timeZone = options.timeZone, command, stdin, user, env, description } = line;
   return {
-    key: keyOf(line),
+    key,
     handler: options.handler,
     payload: { command, stdin, user, env },
     schedule: { cron, timeZone },
@@ -58,25 +64,32 @@ export async function importCrontab(
   const { apply = false, group = 'default', handler } = options;
   const hasUsers = options.system ?? (/^\/etc\/(crontab$|cron\.d\/)/.test(path) || undefined);
   const entries = readCrontab(text, hasUsers);
-  const outcomes = new Map<number, Outcome>();
-  const lines = new Map<string, CronLine>();
-  for (const entry of entries) {
-    const twin = 'fault' in entry ? undefined : lines.get(keyOf(entry));
-    const fault = 'fault' in entry ? entry.fault : twin && `it repeats line ${twin.line}`;
-    if (fault) outcomes.set(entry.line, refusal(`line ${entry.line}`, fault));
-    else lines.set(keyOf(entry as CronLine), entry as CronLine);
-  }
-
-  // A line whose time was edited has a new key. Its job takes the place of the one that it had.
   const tag = `crontab:${path === '-' ? 'stdin' : basename(path).trim().slice(0, 200)}`;
   const earlier = new Set<string>();
   for await (const { key } of tminus.jobs.all({ tag, group, limit: 1000 })) earlier.add(key ?? '');
+
+  const outcomes = new Map<number, Outcome>();
+  const lines = new Map<string, CronLine>();
+  const firstLines = new Map<string, number>();
+  for (const entry of entries) {
+    const twin = 'fault' in entry ? undefined : firstLines.get(fullKeyOf(entry));
+    if ('fault' in entry || twin) {
+      const fault = 'fault' in entry ? entry.fault : `it repeats line ${twin}`;
+      outcomes.set(entry.line, refusal(`line ${entry.line}`, fault));
+      continue;
+    }
+    const [key, fullKey] = [keyOf(entry), fullKeyOf(entry)];
+    firstLines.set(fullKey, entry.line);
+    lines.set(lines.has(key) || earlier.has(fullKey) ? fullKey : key, entry);
+  }
+
+  // A line whose time was edited has a new key. Its job takes the place of the one that it had.
   const left = new Set([...earlier].filter((key) => !lines.has(key)));
   const items = [...lines].map(([key, line]) => {
     const isFormer = (old: string): boolean => withoutTime(old) === withoutTime(key);
     const replaces = earlier.has(key) ? undefined : [...left].find(isFormer);
     left.delete(replaces ?? '');
-    return { line, item: { origin: key, job: jobOf(line, tag, options), replaces } };
+    return { line, item: { origin: key, job: jobOf(key, line, tag, options), replaces } };
   });
 
   for (let start = 0; start < items.length; start += BATCH_SIZE) {
