@@ -174,6 +174,29 @@ describe('jobs', () => {
     expect(await xxl.jobs({ author: 'refused' })).toEqual([]);
   });
 
+  it.each([
+    { cron: '0 0 9 1 1 ?', timeZone: 'Europe/Berlin', notBefore: '2037-01-01' },
+    { cron: '0 9 1 1 *' },
+    { rrule: 'FREQ=DAILY', startTime: '2037-03-02 09:00' },
+  ])('keep what a form cannot say through an update: %o', async (schedule) => {
+    const id = await xxl.add({ jobGroup: 1, ...dueIn(9000), triggerStatus: 1 });
+    const path = `/jobs/${(await tminus.api.get(`/xxl-jobs/${id}`)).jobId}`;
+    const child = await tminus.api.post('/jobs', { handler: 'ok', schedule: { manual: true } });
+    const { nextRunAt } = await tminus.api.patch(path, { schedule, children: [child.id] });
+    const { scheduleType, scheduleConf } = await xxl.job(id);
+    const form = { ...JOB, id, jobGroup: 1, scheduleType, scheduleConf, jobDesc: 'Renamed' };
+    await xxl.call('jobinfo/update', form);
+
+    expect(await tminus.api.get(path)).toMatchObject({
+      description: 'Renamed',
+      schedule,
+      nextRunAt,
+      children: [child.id],
+    });
+    await tminus.api.delete(path);
+    await tminus.api.delete(`/jobs/${child.id}`);
+  });
+
   it('have their next times given in local time', async () => {
     const next = (scheduleConf) =>
       xxl.call('jobinfo/nextTriggerTime', { scheduleType: 'CRON', scheduleConf });

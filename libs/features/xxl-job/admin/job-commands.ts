@@ -21,7 +21,7 @@ import { BEAN } from '../protocol/vocabulary';
 import { GroupCommands } from './group-commands';
 import type { GlueForm, JobForm, NewJobForm, ScheduleForm, TriggerForm } from './job-form.dto';
 import { JobStore, type NumberedJob, type XxlJobSpec } from './job-store';
-import { timingOf } from './job-translation';
+import { scheduleOf, timingOf } from './job-translation';
 import { Parameters } from './parameters';
 
 /** A cron for "now" names a whole second, which has begun by the time that it arrives. */
@@ -181,9 +181,18 @@ export class XxlJobCommands {
     const children = await this.childrenOf(form, scope);
     const added = children.filter((id) => !before?.policy?.children?.includes(id));
     if (added.length > 0) await this.checks.checkChildren(added, scope);
+    if (before) children.push(...(await this.store.nativeChildrenOf(before)));
+    const keepsSchedule = before && this.repeatsSchedule(form, before);
+    const timing = keepsSchedule ? undefined : timingOf(form, this.jobs.scheduleContext());
     const draft = await this.store.draft(form, glueType, group, children, before);
     await this.restricted.assertMayUse(scope, draft);
-    return draft;
+    return { ...draft, timing };
+  }
+
+  /** A client sends back what it was shown, which lacks a native schedule's zone, bounds and rule. */
+  private repeatsSchedule({ scheduleType, scheduleConf }: JobForm, job: JobRecord): boolean {
+    const shown = scheduleOf(job, zoneOf(this.settings));
+    return scheduleType === shown.scheduleType && scheduleConf?.trim() === shown.scheduleConf;
   }
 
   private async childrenOf({ childJobId }: JobForm, scope: Scope): Promise<string[]> {

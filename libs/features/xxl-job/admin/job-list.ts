@@ -4,7 +4,6 @@ import { Database, Prisma } from '#platform/database';
 import type { Caller } from '#platform/http';
 import { parseExact } from '#platform/json';
 import { Settings } from '#platform/settings';
-import { type TimeZone, yearBoundCron } from '#schedule';
 import type { Rows } from '../protocol/envelope';
 import { executorParams } from '../protocol/executor-params';
 import { MAX_ROWS } from '../protocol/page-form.dto';
@@ -13,6 +12,7 @@ import { jsonDate, secondsIn, zoneOf } from '../protocol/times';
 import { BEAN, DEFAULT_ROUTE, ROUTE_STRATEGIES } from '../protocol/vocabulary';
 import { JUST_PAST_MS } from './job-commands';
 import type { JobListForm } from './job-form.dto';
+import { scheduleOf } from './job-translation';
 import { selectPage } from './select-page';
 
 const FROM = Prisma.sql`
@@ -54,16 +54,6 @@ export type JobObject = Record<string, string | number | null>;
 function contains(column: string, text: string | undefined): Prisma.Sql | undefined {
   if (!text?.trim()) return undefined;
   return Prisma.sql`strpos(lower(${Prisma.raw(column)}), lower(${text.trim()})) > 0`;
-}
-
-/** The native API may since have given the job a schedule that xxl-job has no word for. */
-function scheduleOf({ kind, schedule, dueAt }: JobRecord, zone: TimeZone): JobObject {
-  if (kind === 'manual') return { scheduleType: 'NONE', scheduleConf: null };
-  if (schedule?.every !== undefined) {
-    return { scheduleType: 'FIX_RATE', scheduleConf: String(secondsIn(schedule.every)) };
-  }
-  const cron = schedule?.cron ?? yearBoundCron(dueAt ?? 0, zone).cron;
-  return { scheduleType: 'CRON', scheduleConf: cron };
 }
 
 /** /jobinfo/pageList. Native jobs are not in it, so a client's clean-up cannot remove them. */

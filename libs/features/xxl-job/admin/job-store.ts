@@ -1,24 +1,24 @@
 import { ForbiddenException, Injectable, NotFoundException } from '@nestjs/common';
 import {
+  findJobs,
   GroupAdministration,
   type GroupRef,
   holdGroup,
   type JobRecord,
-  Jobs,
   type JobSpec,
   type JobWriter,
   payloadText,
   setOverlap,
-  type Timing,
 } from '#engine';
 import { Database, type Group, type XxlJob } from '#platform/database';
 import { InputError, isWithin, type Scope } from '#platform/http';
 import { only } from '#platform/runtime';
 import type { JobForm, NewJobForm } from './job-form.dto';
-import { glueSourceOf, jobInputOf, overlapOf, timingOf } from './job-translation';
+import { glueSourceOf, jobInputOf, overlapOf } from './job-translation';
 import { Parameters } from './parameters';
 
-export type XxlJobSpec = JobSpec & { group: GroupRef; timing: Timing };
+/** With no `timing`, a stored job keeps its schedule. */
+export type XxlJobSpec = JobSpec & { group: GroupRef };
 
 /** A job in tminus's terms, and what only xxl-job knows about it. */
 export interface NumberedJob {
@@ -31,14 +31,13 @@ export interface NumberedJob {
 export class JobStore {
   constructor(
     private readonly database: Database,
-    private readonly jobs: Jobs,
     private readonly parameters: Parameters,
     groups: GroupAdministration,
   ) {
     groups.onRedirect((group) => this.restateOverlap(group));
   }
 
-  /** Checks a form and turns it into a stopped job. `children` are tminus's ids. */
+  /** Checks a form and turns it into a stopped job, but for its schedule. `children` are tminus's ids. */
   async draft(
     form: JobForm,
     glueType: string,
@@ -49,8 +48,6 @@ export class JobStore {
     const { id, name } = group;
     // The overlap rule follows from the destination. A dry run's group has no id yet.
     const destination = id === 0 ? group.destination : await holdGroup(this.database, id);
-    const context = this.jobs.scheduleContext();
-    const timing = timingOf(form, context);
     const fields = jobInputOf(form, { glueType, destination });
     const target = { group: { id, name, destination }, handler: fields.handler };
     const payload = await this.parameters.payloadOf(form.executorParam ?? '', target, before);
@@ -59,7 +56,7 @@ export class JobStore {
     } catch (error) {
       throw error instanceof InputError ? new InputError('executorParam', error.reason) : error;
     }
-    return { ...fields, ...target, payload, children, timing, start: false };
+    return { ...fields, ...target, payload, children, start: false };
   }
 
   async create(
@@ -123,6 +120,18 @@ export class JobStore {
       select: { number: true, jobId: true },
     });
     return new Map(found.map(({ number, jobId }) => [number, String(jobId)]));
+  }
+
+  /** The job's children that have no xxl-job id, so that no form can name them. */
+  async nativeChildrenOf({ policy }: JobRecord): Promise<string[]> {
+    const ids = policy?.children ?? [];
+    if (ids.length === 0) return [];
+    const numbered = await this.database.prisma.xxlJob.findMany({
+      where: { jobId: { in: ids.map(BigInt) } },
+      select: { jobId: true },
+    });
+    const native = ids.filter((id) => !numbered.some(({ jobId }) => String(jobId) === id));
+    return (await findJobs(this.database, { ids: native })).map(({ id }) => id);
   }
 
   private async restateOverlap({ id, destination }: Group): Promise<void> {

@@ -1,8 +1,16 @@
 /** Puts xxl-job's fields into tminus's terms. */
-import type { JobSpec, Policy, Timing } from '#engine';
+import type { JobRecord, JobSpec, Policy, Timing } from '#engine';
 import type { Destination } from '#platform/database';
 import { InputError } from '#platform/http';
-import { readSchedule, type ScheduleContext, ScheduleError, type ScheduleInput } from '#schedule';
+import {
+  readSchedule,
+  type ScheduleContext,
+  ScheduleError,
+  type ScheduleInput,
+  type TimeZone,
+  yearBoundCron,
+} from '#schedule';
+import { secondsIn } from '../protocol/times';
 import {
   BEAN,
   BLOCK_STRATEGIES,
@@ -45,6 +53,19 @@ export function timingOf(form: ScheduleForm, context: ScheduleContext): Timing {
   } catch (error) {
     throw error instanceof ScheduleError ? new InputError('scheduleConf', error.reason) : error;
   }
+}
+
+/** The native API may since have given the job a schedule that xxl-job has no word for. */
+export function scheduleOf(
+  { kind, schedule, dueAt }: JobRecord,
+  zone: TimeZone,
+): { scheduleType: string; scheduleConf: string | null } {
+  if (kind === 'manual') return { scheduleType: 'NONE', scheduleConf: null };
+  if (schedule?.every !== undefined) {
+    return { scheduleType: 'FIX_RATE', scheduleConf: String(secondsIn(schedule.every)) };
+  }
+  const cron = schedule?.cron ?? yearBoundCron(dueAt ?? 0, zone).cron;
+  return { scheduleType: 'CRON', scheduleConf: cron };
 }
 
 export function overlapOf(blockStrategy: string, destination: Destination): Policy['overlap'] {

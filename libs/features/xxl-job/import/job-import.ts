@@ -6,7 +6,7 @@ import { InputError, IntegerField } from '#platform/http';
 import { durationMs, type Schedule } from '#schedule';
 import { NewJobForm } from '../admin/job-form.dto';
 import { JobStore, type NumberedJob, type XxlJobSpec } from '../admin/job-store';
-import { glueSourceOf } from '../admin/job-translation';
+import { glueSourceOf, timingOf } from '../admin/job-translation';
 import { itemsOf, readForm } from '../protocol/read-form';
 import { FIRST_NATIVE_NUMBER } from '../protocol/vocabulary';
 import type { ImportedItem, JobImportInput } from './import.dto';
@@ -85,17 +85,18 @@ export class JobImport {
       ? await prisma.group.findUnique({ where: { number: source.jobGroup } })
       : FUTURE_GROUP;
     if (!group) throw new InputError('jobGroup', `there is no group ${source.jobGroup}`);
+    const timing = timingOf(source, this.jobs.scheduleContext());
     const draft = await this.store.draft(
       source,
       source.glueType,
       group,
       await this.childrenOf(source),
     );
-    assertSameZone(source, draft.timing.schedule);
+    assertSameZone(source, timing.schedule);
     const started = start && source.triggerStatus === 1 && source.scheduleType !== 'NONE';
     if (!apply) return { result: before ? 'updated' : 'created', detail: null, started };
 
-    const after = await this.copy(writer, source, draft, before);
+    const after = await this.copy(writer, source, { ...draft, timing }, before);
     if (started && after.job.state === 'stopped') await writer.start(inRhythm(after.job, source));
     const data = { isHandedOver: start };
     await prisma.xxlImport.upsert({ where, create: { ...where, ...data }, update: data });
