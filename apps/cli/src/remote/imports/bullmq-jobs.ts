@@ -139,7 +139,7 @@ function workOf(
   };
   const payload = { queue: queue.name, name, data, options };
   const jitter =
-    typeof given.backoff === 'object' && given.backoff?.jitter ? ['backoff.jitter'] : [];
+    backoff && typeof given.backoff === 'object' && given.backoff.jitter ? ['backoff.jitter'] : [];
   const leftOut = [...removals.filter((key) => !kept.includes(key)), ...jitter];
   return {
     work: { handler: 'queueJobHandler', payload, tags },
