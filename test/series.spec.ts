@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
+import { useSmtpReceiver } from './support';
 import { useEngine } from './support/engine';
 
 const HOUR = 3_600_000;
@@ -368,4 +369,67 @@ describe('over a year of edits', () => {
     },
     120_000,
   );
+});
+
+describe('the invitations of a series', () => {
+  const smtp = useSmtpReceiver();
+  const payload = { channel: 'mail', invitation: true };
+  const reminders = ['2d', '1h'].map((before) => ({ before, recipient: 'a@example.com', payload }));
+
+  /** Makes each change at its time. Gives each mail's entry as a letter, its sequence and its start. */
+  async function invited(first, ...steps: [string, object?][]) {
+    smtp.mails.length = 0;
+    await engine.api.put('/channels/mail', smtp.channel);
+    await put({ timeZone: 'UTC', reminders, ...first });
+    for (const [time, changes] of steps) {
+      await engine.advanceTo(`2027-${time}:00Z`);
+      if (changes) await patch(changes);
+    }
+    const files = smtp.mails.map(({ attachments }) => attachments[0].content.toString());
+    const read = (file, name) => new RegExp(`^${name}:(.*)`, 'm').exec(file)[1];
+    const uids = [...new Set(files.map((file) => read(file, 'UID')))];
+    return files.map((file) => {
+      const letter = 'ABCDEF'[uids.indexOf(read(file, 'UID'))];
+      return `${letter}${read(file, 'SEQUENCE')} ${read(file, 'DTSTART').slice(6, 13)}`;
+    });
+  }
+
+  it("move their day's entry with the series, there and back, and leave a new start its own", async () => {
+    expect(
+      await invited(
+        { reminders: reminders.slice(0, 1) },
+        ['03-01T10:30', { startTime: '2027-03-03 11:00' }],
+        ['03-01T11:30', { startTime: '2027-03-03 10:00' }],
+        ['03-01T11:45', { startTime: '2027-03-03 12:00' }],
+        ['03-01T12:30', { extraOccurrences: ['2027-03-03 10:00'] }],
+        ['03-09T00:00'],
+      ),
+    ).toEqual(['A0 03T1000', 'A1 03T1100', 'A2 03T1000', 'A3 03T1200', 'B0 03T1000', 'C0 10T1200']);
+  });
+
+  it('keep an entry as an event becomes a series, gets an exception, moves and is single again', async () => {
+    const exceptions = [{ occurrence: '2027-03-03', startTime: '2027-03-04 08:00' }];
+    expect(
+      await invited(
+        { rrule: null },
+        ['03-01T10:30', { rrule: 'FREQ=WEEKLY', startTime: '2027-03-03 11:00' }],
+        ['03-01T11:30', { exceptions }],
+        ['03-02T09:00', { startTime: '2027-03-03 12:00' }],
+        ['03-04T07:30', { rrule: null, exceptions: [], startTime: '2027-03-04 09:00' }],
+        ['03-04T08:30', { startTime: '2027-03-05 09:00' }],
+        ['03-06T00:00'],
+      ),
+    ).toEqual(['A0 03T1000', 'A1 03T1100', 'A2 04T0800', 'A2 04T0800', 'A3 04T0900', 'A4 05T0900']);
+  });
+
+  it('move each entry of a day that has several, except one that has taken place', async () => {
+    expect(
+      await invited(
+        { rrule: 'FREQ=WEEKLY;BYHOUR=10,14,18', reminders: reminders.slice(0, 1) },
+        ['03-01T19:00', { rrule: 'FREQ=WEEKLY;BYHOUR=10,20,21' }],
+        ['03-03T12:00', { rrule: 'FREQ=WEEKLY;BYHOUR=13,20,21' }],
+        ['03-04T00:00'],
+      ),
+    ).toEqual(['A0 03T1000', 'B0 03T1400', 'C0 03T1800', 'C1 03T2000', 'B1 03T2100', 'D0 03T1300']);
+  });
 });

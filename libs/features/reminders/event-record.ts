@@ -51,6 +51,8 @@ export interface ReminderRecord extends ReminderSpec, ReminderProgress {
   /** Unique in its event: its identity, and in a series `@` and a start. */
   slot: string;
   occurrence: StoredOccurrence | null;
+  /** Set if its occurrence keeps the calendar entry of one that it has replaced. */
+  calendarEntry?: string | null;
   position: number | null;
   jobId: string;
   /** It has ended or has had an attempt, so that its recipient may have got it. */

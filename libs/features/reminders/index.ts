@@ -31,7 +31,13 @@ export { changedInput } from './read-event';
 export { effectOf, readSpecs } from './read-reminder';
 export { OWNER_PREFIX, reminderKeyPrefix } from './reminder-jobs';
 export { EventPurgeModule, EventsModule, RemindersModule } from './reminders.module';
-export { eventIn, type RunContext, type RunEvent, RunEventModule } from './run-event';
+export {
+  eventIn,
+  type ReminderContext,
+  type RunContext,
+  type RunEvent,
+  RunEventModule,
+} from './run-event';
 export {
   type Handover,
   isOutdated,

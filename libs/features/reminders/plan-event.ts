@@ -4,6 +4,7 @@ import type { Written } from '#engine';
 import { changedFields } from '#features/access';
 import { InputError } from '#platform/http';
 import { DAY_MS } from '#schedule';
+import { keepEntries } from './calendar-entries';
 import {
   type EventDetails,
   type EventRecord,
@@ -67,6 +68,7 @@ export function planEvent(
     ? planSeries(wanted, series, before, now)
     : planSingle(wanted, before, now);
   if (!wanted.allowPast) assertRecent(changes, moves, before, now);
+  if (before) keepEntries(changes.reminders, wanted, before, now);
   const result = isSame ? 'unchanged' : before ? 'replaced' : 'created';
   const plan = { ...changes, event, specs, givenStart, result } as const;
   if (!before || isSame) return plan;

@@ -20,6 +20,7 @@ export interface PlannedReminder extends WantedReminder, ReminderTiming {
   /** The name of its row and its job. */
   slot: string;
   occurrence: StoredOccurrence | null;
+  calendarEntry?: string;
   /** The stored reminder whose job it keeps. */
   stored: ReminderRecord | undefined;
   /** The id of the event that has `stored`, if that is another one. */

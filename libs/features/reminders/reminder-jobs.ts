@@ -108,7 +108,7 @@ export function jobOf(
   group: GroupRef,
   now: number,
 ): JobSpec {
-  const { spec, slot, occurrence, stored, arms, schedule, progress } = reminder;
+  const { spec, slot, occurrence, stored, arms, schedule, progress, calendarEntry } = reminder;
   const event = {
     key: details.key,
     title: occurrence?.title ?? details.title,
@@ -134,7 +134,7 @@ export function jobOf(
     payload: payloadOf(spec),
     description: describeReminder(spec, event.title ?? event.key),
     tags: details.tags,
-    metadata: { event: runEvent },
+    metadata: { event: runEvent, ...(calendarEntry !== undefined && { calendarEntry }) },
     expiresAt:
       spec.side === 'before' ? Math.max(event.startTime, progress.dueAt + GRACE_MS) : undefined,
     timing: {

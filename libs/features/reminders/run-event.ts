@@ -23,6 +23,11 @@ export interface RunContext extends HandlerContext {
   readonly event: RunEvent | null;
 }
 
+export interface ReminderContext extends RunContext {
+  /** Names the event's entry in calendars, where `event.occurrence` does not. */
+  readonly calendarEntry?: string;
+}
+
 export function eventIn(metadata: Metadata | null): RunEvent | null {
   return (metadata?.event as RunEvent | undefined) ?? null;
 }
@@ -32,7 +37,9 @@ export function eventIn(metadata: Metadata | null): RunEvent | null {
 export class RunEventModule {
   constructor(attempts: Attempts) {
     attempts.middleware.use(({ run, context }, next) => {
+      const calendarEntry = run.metadata?.calendarEntry;
       Object.assign(context, { event: eventIn(run.metadata) });
+      if (calendarEntry !== undefined) Object.assign(context, { calendarEntry });
       return next();
     });
   }

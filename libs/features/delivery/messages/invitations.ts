@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { findGroup } from '#engine';
-import type { RunEvent } from '#features/reminders';
+import type { ReminderContext, RunEvent } from '#features/reminders';
 import { Clock, Database } from '#platform/database';
 import { only } from '#platform/runtime';
 import { durationMs } from '#schedule';
@@ -25,9 +25,13 @@ export class Invitations {
     private readonly clock: Clock,
   ) {}
 
-  async issue(group: string, event: RunEvent, options: InvitationOptions): Promise<Invitation> {
+  async issue(
+    run: ReminderContext,
+    event: RunEvent,
+    options: InvitationOptions,
+  ): Promise<Invitation> {
     const { duration = DEFAULT_DURATION, location } = options;
-    const uid = await this.uidOf(group, event);
+    const uid = await this.uidOf(run.group, event.key, run.calendarEntry ?? event.occurrence);
     const start = Date.parse(event.startTime);
     const { sequence } = only(
       await this.database.query<{ sequence: number }>(NUMBER_START, [uid, start]),
@@ -38,9 +42,9 @@ export class Invitations {
   }
 
   /** From the group's id, which outlasts its name. Each occurrence of a series has its own. */
-  private async uidOf(name: string, { key, occurrence }: RunEvent): Promise<string> {
+  private async uidOf(name: string, key: string, entry: string | undefined): Promise<string> {
     const group = await findGroup(this.database, name);
-    const identity = JSON.stringify([this.database.installationId, group?.id, key, occurrence]);
+    const identity = JSON.stringify([this.database.installationId, group?.id, key, entry || null]);
     return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}@tminus`;
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { BuiltInHandler, type HandlerOptions } from '#engine';
-import type { RunContext } from '#features/reminders';
+import type { ReminderContext, RunContext } from '#features/reminders';
 import { Database, type Receipt } from '#platform/database';
 import { FinalError } from '#platform/handlers';
 import { describeError } from '#platform/runtime';
@@ -31,7 +31,7 @@ export class MessageHandler {
   ) {}
 
   @BuiltInHandler(MESSAGE_HANDLER, MESSAGE_OPTIONS)
-  async send(given: unknown, run: RunContext): Promise<MessageResult> {
+  async send(given: unknown, run: ReminderContext): Promise<MessageResult> {
     const payload = readStored(readMessagePayload, given);
     const message = await this.messageOf(payload, run);
     if (payload.channels.length === 0) {
@@ -52,7 +52,7 @@ export class MessageHandler {
   }
 
   /** A payload that was stored unchecked goes out without what cannot be used, and the log says so. */
-  private async messageOf(payload: MessagePayload, run: RunContext): Promise<Message> {
+  private async messageOf(payload: MessagePayload, run: ReminderContext): Promise<Message> {
     const faults = new Set<string>();
     const { message, options } = compose(payload, run, {
       defaultZone: this.settings.timeZone,
@@ -65,7 +65,7 @@ export class MessageHandler {
       readStored(() => message.wordsFor(recipient), payload);
     const invitation =
       run.event && options.invitation
-        ? await this.invitations.issue(run.group, run.event, options.invitation)
+        ? await this.invitations.issue(run, run.event, options.invitation)
         : undefined;
     return { ...message, wordsFor, invitation };
   }

@@ -1,4 +1,5 @@
 /** Says which occurrence of a series, as it is now, each stored reminder belongs to. */
+import { entryOf } from '../calendar-entries';
 import { type EventRecord, isListed, type ReminderRecord, zoneOf } from '../event-record';
 import { isOutdated, isUntold, sentOf, type SentReminder } from '../sent-reminders';
 import type { Occurrence, Series } from './series';
@@ -53,7 +54,8 @@ function isContradicted(
     event.reminders.some(
       (other) =>
         other.identity === row.identity &&
-        other.occurrence?.original === row.occurrence?.original &&
+        (other.occurrence?.original === row.occurrence?.original ||
+          entryOf(other) === entryOf(row)) &&
         other.hasBegun &&
         !isUntold(other) &&
         BigInt(other.jobId) > BigInt(row.jobId),

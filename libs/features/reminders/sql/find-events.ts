@@ -37,6 +37,7 @@ const FIND = `
         job.id::text AS "jobId", run.id::text AS "runId", job.schedule_identity AS "scheduleIdentity",
         tminus.to_ms(job.due_at) AS "dueAt", job.cron, job.cron_time_zone AS "cronTimeZone",
         job.is_provisional AS "isProvisional", run.move,
+        job.metadata ->> 'calendarEntry' AS "calendarEntry",
         run.result = '{"deliveredTo":"log"}' AS "wasOnlyLogged",
         job.finished_at IS NOT NULL OR coalesce(run.attempt, 0) > 0 AS "hasBegun",
         job.state = 'stopped' AS "isStopped",
