@@ -2,11 +2,16 @@ import { createHash } from 'node:crypto';
 import type { SendMailOptions } from 'nodemailer';
 import type { MailboxAddress } from 'nodemailer/lib/addressparser';
 import { storable } from '#platform/json';
-import { only } from '#platform/runtime';
+import { lazy, only } from '#platform/runtime';
 import type { Message, Words } from '../messages/message';
+import type { Attachment } from '../messages/message-options';
 import { calendarFile } from './calendar-file';
 import type { EmailChannel } from './channel';
 import { normalAddress, readMailboxes, recipientsOf } from './mailboxes';
+
+const mimeFuncs = lazy(
+  () => require('nodemailer/lib/mime-funcs') as typeof import('nodemailer/lib/mime-funcs'),
+);
 
 const MAX_DERIVED_SUBJECT_LENGTH = 120;
 
@@ -36,16 +41,23 @@ export function mailTo(
     subject: subjectOf(words),
     text: words.text,
     html: words.html,
-    attachments: attachments.map(({ filename, content, encoding, contentType }) => ({
-      filename,
-      content: Buffer.from(content, encoding),
-      contentType,
+    attachments: attachments.map((attachment) => ({
+      filename: attachment.filename,
+      content: Buffer.from(attachment.content, attachment.encoding),
+      contentType: contentTypeOf(attachment),
     })),
     icalEvent: invitation && { method: 'REQUEST', content: calendarFile(invitation, from, to) },
     messageId: `<${id}.${audience.digest('hex').slice(0, 8)}@${from.address.split('@').at(-1)}>`,
     // Keeps out-of-office replies away (RFC 3834).
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
+}
+
+/** A mail program takes text with no charset for ASCII, or for its own region's. */
+function contentTypeOf({ filename, encoding, contentType }: Attachment): string {
+  const type = contentType ?? mimeFuncs().detectMimeType(filename);
+  const needsCharset = encoding !== 'base64' && /^text\//i.test(type) && !/charset=/i.test(type);
+  return needsCharset ? `${type}; charset=utf-8` : type;
 }
 
 function subjectOf({ subject, text }: Words): string {
