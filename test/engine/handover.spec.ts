@@ -1,3 +1,4 @@
+import { useSmtpReceiver } from '../support';
 import { useEngine } from '../support/engine';
 
 const HOUR = 3_600_000;
@@ -5,6 +6,7 @@ const ANN = 'ATTENDEE:mailto:ann@example.com';
 const BOB = 'ATTENDEE:mailto:bob@example.com';
 
 const engine = useEngine();
+const smtp = useSmtpReceiver();
 
 let began: number;
 const iso = (hours: number) => new Date(began + hours * HOUR).toISOString();
@@ -50,6 +52,25 @@ describe('a meeting of a feed', () => {
     expect(await engine.client.feeds.get('team')).toMatchObject({ state: 'ok', problems: [] });
   }
   afterEach(() => engine.client.feeds.remove('team'));
+
+  it.each(['series detached series', 'detached series detached'])(
+    'keeps the UID of its invitation through the shapes %s',
+    async (names) => {
+      await engine.api.put('/channels/mail', smtp.channel);
+      smtp.mails.length = 0;
+      const payload = { channel: 'mail', invitation: true };
+      for (const [step, name] of names.split(' ').entries()) {
+        const attendees = name === 'series' ? [ANN, BOB] : [ANN];
+        const moved = entry(2 + step, `RECURRENCE-ID:${stamp(1)}`, ...attendees);
+        await show([...series(), ...moved], [{ before: '1d', handler: 'msgJobHandler', payload }]);
+      }
+
+      const files = smtp.mailsTo('ann@example.com').map((mail) => mail.attachments[0].content);
+      const values = (name) => files.map((file) => RegExp(`^${name}:(.*)`, 'm').exec(`${file}`)[1]);
+      expect(values('SEQUENCE')).toEqual(['0', '1', '2']);
+      expect(new Set(values('UID')).size).toBe(1);
+    },
+  );
 
   it.each(['series detached', 'detached series detached', 'single alone series'])(
     'gets each follow-up once if it has begun, through the shapes %s',

@@ -1,6 +1,6 @@
 /**
- * Names the entry that each occurrence has in its recipients' calendars. The name is its original
- * start, unless it has taken the place of an occurrence that had another, whose name it then keeps.
+ * Names the entry that each occurrence has in its recipients' calendars. It is named by the event's
+ * key and the original start, and keeps that name when a change gives the occurrence others.
  */
 import { isoTime } from '#platform/http';
 import { groupBy } from '#platform/runtime';
@@ -12,52 +12,64 @@ import type { WantedEvent } from './read-event';
 /** A single event has no original start. */
 type Original = number | undefined;
 
-function plainEntry(original: Original): string {
-  return isoTime(original) ?? '';
+/** The JSON of an event's key and an original start, to which `mark` is added. */
+function entryName(key: string, original: Original, mark = ''): string {
+  return JSON.stringify([key, (isoTime(original) ?? '') + mark || null]);
 }
 
 function originalOf({ occurrence }: Pick<ReminderRecord, 'occurrence'>): Original {
   return occurrence?.original;
 }
 
-export function entryOf(row: ReminderRecord): string {
-  return row.calendarEntry ?? plainEntry(originalOf(row));
+export function entryOf(row: ReminderRecord, { key }: Pick<EventRecord, 'key'>): string {
+  return row.calendarEntry ?? entryName(key, originalOf(row));
 }
 
 function dayOf(time: number, zone: TimeZone): number {
   return midnightOf(zone.wallTimeAt(time));
 }
 
-/** Gives a `calendarEntry` to the reminders whose entry is not named by their original start. */
+/** Gives a `calendarEntry` to the reminders whose entry is not named after their own occurrence. */
 export function keepEntries(
   reminders: readonly PlannedReminder[],
   wanted: WantedEvent,
-  before: EventRecord,
+  before: EventRecord | undefined,
   now: number,
 ): void {
+  const { key, handover, startTime } = wanted;
   const entries = new Map<Original, string>();
   const taken = new Set<string>();
   const occurrences = groupBy(reminders, originalOf);
-  const inheritFrom = (rowsFor: (original: Original) => ReminderRecord[] | undefined): void => {
+  const inherit = (candidates: (original: Original) => string[]): void => {
     for (const original of occurrences.keys()) {
       if (entries.has(original)) continue;
-      const row = rowsFor(original)?.find((one) => !taken.has(entryOf(one)));
-      if (!row) continue;
-      entries.set(original, entryOf(row));
-      taken.add(entryOf(row));
+      const entry = candidates(original).find((one) => !taken.has(one));
+      if (entry === undefined) continue;
+      entries.set(original, entry);
+      taken.add(entry);
     }
   };
+  const ofRows = (rows: ReminderRecord[] = []): string[] => rows.map((row) => entryOf(row, wanted));
 
-  const rows = groupBy(before.reminders, originalOf);
-  inheritFrom((original) => rows.get(original)?.filter(isListed));
-  inheritFrom((original) => rows.get(original));
-  inheritFrom((original) => occurrences.get(original)?.flatMap(({ stored }) => stored ?? []));
-  if (entries.size < occurrences.size) inheritFrom(replacedRows(wanted, before, now));
+  const rows = groupBy(before?.reminders ?? [], originalOf);
+  const elsewhere = groupBy(handover?.sent ?? [], (one) => one.original ?? one.startTime);
+  inherit((original) => ofRows(rows.get(original)?.filter(isListed)));
+  inherit((original) => {
+    const sent = elsewhere.get(original ?? handover?.original ?? startTime) ?? [];
+    return sent.flatMap(({ calendarEntry }) => calendarEntry ?? []);
+  });
+  inherit((original) => ofRows(rows.get(original)));
+  inherit((original) => ofRows(occurrences.get(original)?.flatMap(({ stored }) => stored ?? [])));
+  if (before && entries.size < occurrences.size) {
+    const replaced = replacedRows(wanted, before, now);
+    inherit((original) => ofRows(replaced(original)));
+  }
 
   for (const [original, own] of occurrences) {
-    let entry = entries.get(original) ?? plainEntry(original);
-    while (!entries.has(original) && taken.has(entry)) entry += '+';
-    if (entry !== plainEntry(original)) for (const one of own) one.calendarEntry = entry;
+    let mark = '';
+    while (taken.has(entryName(key, original, mark))) mark += '+';
+    const entry = entries.get(original) ?? entryName(key, original, mark);
+    if (entry !== entryName(key, original)) for (const one of own) one.calendarEntry = entry;
   }
 }
 

@@ -68,7 +68,7 @@ export function planEvent(
     ? planSeries(wanted, series, before, now)
     : planSingle(wanted, before, now);
   if (!wanted.allowPast) assertRecent(changes, moves, before, now);
-  if (before) keepEntries(changes.reminders, wanted, before, now);
+  keepEntries(changes.reminders, wanted, before, now);
   const result = isSame ? 'unchanged' : before ? 'replaced' : 'created';
   const plan = { ...changes, event, specs, givenStart, result } as const;
   if (!before || isSame) return plan;

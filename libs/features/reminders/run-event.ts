@@ -24,7 +24,7 @@ export interface RunContext extends HandlerContext {
 }
 
 export interface ReminderContext extends RunContext {
-  /** Names the event's entry in calendars, where `event.occurrence` does not. */
+  /** The JSON of the `[key, occurrence]` that calendars know it by, if that is not its own. */
   readonly calendarEntry?: string;
 }
 

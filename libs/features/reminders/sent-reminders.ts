@@ -1,5 +1,6 @@
 /** What an event has sent, in a form that can outlive it and count for another event. */
 import { lazy } from '#platform/runtime';
+import { entryOf } from './calendar-entries';
 import { type EventRecord, isListed, isToCome, type ReminderRecord, zoneOf } from './event-record';
 import { isSameStart } from './event-start';
 import { type PlannedReminder, planReminder } from './plan-reminder';
@@ -49,6 +50,8 @@ export interface SentReminder {
   dueAt: number;
   /** The original start of its occurrence, if it has one. */
   original: number | null;
+  /** Missing from what an older version has stored. */
+  calendarEntry?: string;
   /** A later job has a higher id. */
   jobId: string;
   /** Its recipient was not told of this start. */
@@ -67,6 +70,7 @@ export function sentOf(row: ReminderRecord, event: EventRecord): SentReminder {
     startTime: (row.occurrence ?? event).startTime,
     dueAt: row.dueAt,
     original: row.occurrence?.original ?? null,
+    calendarEntry: entryOf(row, event),
     jobId: row.jobId,
     wasMissed: isUntold(row),
   };

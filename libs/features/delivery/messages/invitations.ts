@@ -31,7 +31,7 @@ export class Invitations {
     options: InvitationOptions,
   ): Promise<Invitation> {
     const { duration = DEFAULT_DURATION, location } = options;
-    const uid = await this.uidOf(run.group, event.key, run.calendarEntry ?? event.occurrence);
+    const uid = await this.uidOf(run, event);
     const start = Date.parse(event.startTime);
     const { sequence } = only(
       await this.database.query<{ sequence: number }>(NUMBER_START, [uid, start]),
@@ -42,9 +42,12 @@ export class Invitations {
   }
 
   /** From the group's id, which outlasts its name. Each occurrence of a series has its own. */
-  private async uidOf(name: string, key: string, entry: string | undefined): Promise<string> {
-    const group = await findGroup(this.database, name);
-    const identity = JSON.stringify([this.database.installationId, group?.id, key, entry || null]);
+  private async uidOf(run: ReminderContext, { key, occurrence }: RunEvent): Promise<string> {
+    const group = await findGroup(this.database, run.group);
+    const entry = run.calendarEntry
+      ? (JSON.parse(run.calendarEntry) as unknown[])
+      : [key, occurrence];
+    const identity = JSON.stringify([this.database.installationId, group?.id, ...entry]);
     return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}@tminus`;
   }
 }

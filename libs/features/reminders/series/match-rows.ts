@@ -55,7 +55,7 @@ function isContradicted(
       (other) =>
         other.identity === row.identity &&
         (other.occurrence?.original === row.occurrence?.original ||
-          entryOf(other) === entryOf(row)) &&
+          entryOf(other, event) === entryOf(row, event)) &&
         other.hasBegun &&
         !isUntold(other) &&
         BigInt(other.jobId) > BigInt(row.jobId),
