@@ -1,0 +1,100 @@
+/**
+ * Names the entry that each occurrence has in its recipients' calendars. It is named by the event's
+ * key and the original start, and keeps that name when a change gives the occurrence others.
+ */
+import { isoTime } from '#platform/http';
+import { groupBy } from '#platform/runtime';
+import { midnightOf, type TimeZone } from '#schedule';
+import { type EventRecord, isListed, type ReminderRecord, zoneOf } from './event-record';
+import type { PlannedReminder } from './plan-reminder';
+import type { WantedEvent } from './read-event';
+
+/** A single event has no original start. */
+type Original = number | undefined;
+
+/** The JSON of an event's key and an original start, to which `mark` is added. */
+function entryName(key: string, original: Original, mark = ''): string {
+  return JSON.stringify([key, (isoTime(original) ?? '') + mark || null]);
+}
+
+function originalOf({ occurrence }: Pick<ReminderRecord, 'occurrence'>): Original {
+  return occurrence?.original;
+}
+
+export function entryOf(row: ReminderRecord, { key }: Pick<EventRecord, 'key'>): string {
+  return row.calendarEntry ?? entryName(key, originalOf(row));
+}
+
+function dayOf(time: number, zone: TimeZone): number {
+  return midnightOf(zone.wallTimeAt(time));
+}
+
+/** Gives a `calendarEntry` to the reminders whose entry is not named after their own occurrence. */
+export function keepEntries(
+  reminders: readonly PlannedReminder[],
+  wanted: WantedEvent,
+  before: EventRecord | undefined,
+  now: number,
+): void {
+  const { key, handover, startTime } = wanted;
+  const entries = new Map<Original, string>();
+  const taken = new Set<string>();
+  const occurrences = groupBy(reminders, originalOf);
+  const inherit = (candidates: (original: Original) => string[]): void => {
+    for (const original of occurrences.keys()) {
+      if (entries.has(original)) continue;
+      const entry = candidates(original).find((one) => !taken.has(one));
+      if (entry === undefined) continue;
+      entries.set(original, entry);
+      taken.add(entry);
+    }
+  };
+  const ofRows = (rows: ReminderRecord[] = []): string[] => rows.map((row) => entryOf(row, wanted));
+
+  const rows = groupBy(before?.reminders ?? [], originalOf);
+  const elsewhere = groupBy(handover?.sent ?? [], (one) => one.original ?? one.startTime);
+  inherit((original) => ofRows(rows.get(original)?.filter(isListed)));
+  inherit((original) => {
+    const sent = elsewhere.get(original ?? handover?.original ?? startTime) ?? [];
+    return sent.flatMap(({ calendarEntry }) => calendarEntry ?? []);
+  });
+  inherit((original) => ofRows(rows.get(original)));
+  inherit((original) => ofRows(occurrences.get(original)?.flatMap(({ stored }) => stored ?? [])));
+  if (before && entries.size < occurrences.size) {
+    const replaced = replacedRows(wanted, before, now);
+    inherit((original) => ofRows(replaced(original)));
+  }
+
+  for (const [original, own] of occurrences) {
+    let mark = '';
+    while (taken.has(entryName(key, original, mark))) mark += '+';
+    const entry = entries.get(original) ?? entryName(key, original, mark);
+    if (entry !== entryName(key, original)) for (const one of own) one.calendarEntry = entry;
+  }
+}
+
+/** Finds the rows of the occurrences that are gone from an occurrence's day, nearest first. */
+function replacedRows(
+  wanted: WantedEvent,
+  before: EventRecord,
+  now: number,
+): (original: Original) => ReminderRecord[] {
+  const { series } = wanted;
+  // A single event may stand where an exception had put the occurrence.
+  const timeOf = ({ occurrence }: ReminderRecord): number =>
+    (series ? occurrence?.original : occurrence?.startTime) ?? before.startTime;
+  const zone = zoneOf(before);
+  const days = groupBy(before.reminders, (row) => dayOf(timeOf(row), zone));
+  const isGone = ({ occurrence }: ReminderRecord): boolean =>
+    !occurrence || !series?.isOriginal(occurrence.original);
+
+  return (time = wanted.startTime) => {
+    // Among several of a day, one that has begun took place, and its entry stays.
+    const canMove = ({ occurrence }: ReminderRecord): boolean =>
+      (occurrence ?? before).startTime > now || !series || series.onlyOneOfDay(time) === time;
+    const distanceTo = (row: ReminderRecord): number => Math.abs(timeOf(row) - time);
+    return (days.get(dayOf(time, zoneOf(wanted))) ?? [])
+      .filter((row) => isGone(row) && canMove(row))
+      .sort((one, other) => distanceTo(one) - distanceTo(other));
+  };
+}
