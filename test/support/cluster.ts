@@ -7,7 +7,7 @@ import { Settings } from '#platform/settings';
 import { type Handlers, handlersIn } from '#sdk/worker';
 import { type Role, start } from '../../apps/cli/src/start';
 import { Api } from './api';
-import { createDatabase, createInstalledDatabase, queryOften } from './database';
+import { createDatabase, createInstalledDatabase, dropDatabase, queryOften } from './database';
 import { NODE_FLAGS } from './node-flags.cjs';
 import { Program } from './program';
 import { handlersRecordingIn } from './recording-handlers.cjs';
@@ -35,6 +35,8 @@ export class Cluster {
   databaseUrl: string;
   redis: TestRedis | undefined;
   private env: Environment;
+  /** The one that `open` made. A test may give `databaseUrl` another. */
+  private ownDatabaseUrl: string | undefined;
   private readonly programs: Program[] = [];
   private readonly hosted: INestApplicationContext[] = [];
   private readonly recordFile = join(this.folder, 'record.jsonl');
@@ -43,7 +45,7 @@ export class Cluster {
 
   async open({ redis = false, empty = false, env = {} }: ClusterOptions = {}): Promise<this> {
     writeFileSync(this.recordFile, '');
-    this.databaseUrl = await (empty
+    this.databaseUrl = this.ownDatabaseUrl = await (empty
       ? createDatabase()
       : createInstalledDatabase(env.TMINUS_ADMIN_PASSWORD));
     this.redis = redis ? await TestRedis.start() : undefined;
@@ -141,6 +143,8 @@ export class Cluster {
     await Promise.all(this.programs.map((program) => program.stop('SIGKILL')));
     await this.stopHosted();
     await this.redis?.kill();
+    // Left to the end of the run, their files take ten seconds to remove.
+    if (this.ownDatabaseUrl) await dropDatabase(this.ownDatabaseUrl);
     rmSync(this.folder, { recursive: true, force: true });
   }
 
