@@ -14,10 +14,9 @@ import { earliestStart } from './plan-series';
 /** Few enough that working out their times holds up nothing else. */
 const BATCH_SIZE = 25;
 const MOST_SERIES = 5000;
-/** Above any job's id, with room for each reminder of each event. */
+/** Above any job's id, with room for all that an event has due at one time. */
 const FIRST_RANK = 9n * 10n ** 17n;
-const RANKS_PER_EVENT = 10_000_000n;
-const RANKS_PER_REMINDER = 10_000;
+const RANKS_PER_EVENT = 10_000n;
 
 const SERIES = `
   SELECT id::text, tminus.to_ms(extend_by) AS "extendBy" FROM tminus.events event
@@ -69,11 +68,9 @@ export class SeriesFirings {
   }
 }
 
-/** `nth` tells apart the occurrences of one reminder that are due at the same time. */
-function rankOf(eventId: string, position: number, nth = 0): bigint {
-  return (
-    FIRST_RANK + BigInt(eventId) * RANKS_PER_EVENT + BigInt(position * RANKS_PER_REMINDER + nth)
-  );
+/** `nth` tells apart an event's firings that are due at the same time. */
+function rankOf(eventId: string, nth: number): bigint {
+  return FIRST_RANK + BigInt(eventId) * RANKS_PER_EVENT + BigInt(nth);
 }
 
 function addFirings(event: EventRecord, context: ScheduleContext, search: FiringSearch): void {
@@ -84,11 +81,11 @@ function addFirings(event: EventRecord, context: ScheduleContext, search: Firing
   const owner = OWNER_PREFIX + event.key;
   const rowOf = rowFinder(event);
 
+  const counts = new Map<number, number>();
   for (const reminder of reminders) {
-    const { spec, position } = reminder;
+    const { spec } = reminder;
     if (handler !== undefined && handler !== spec.handler) continue;
     const occurrences = series.between(earliestStart(reminder, { series, since }));
-    const counts = new Map<number, number>();
     for (const { original, startTime, title } of occurrences) {
       if (earliestDueFrom(reminder, startTime) > search.endsAt) break;
       const { dueAt, move, isProvisional } = progressOf(reminder.timingFor(startTime));
@@ -97,7 +94,7 @@ function addFirings(event: EventRecord, context: ScheduleContext, search: Firing
       if (dueAt < since || dueAt > search.endsAt || rowOf(spec, original)) continue;
       search.add({
         dueAt,
-        rank: rankOf(event.id, position, nth),
+        rank: rankOf(event.id, nth),
         jobId: null,
         runId: null,
         key: `${owner}#${spec.identity}@${startTime}`,
