@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { Database, Prisma } from '#platform/database';
 import { parseExact, stringifyJson } from '#platform/json';
-import { DEFAULT_GROUP } from '../groups/ensure-group';
 import { isNightlyCleaner } from '../groups/restricted-handlers';
 import type { JobRecord } from '../jobs/job-record';
 import type { JobWriter } from '../jobs/job-writer';
@@ -10,7 +9,6 @@ import { Jobs } from '../jobs/jobs';
 import { PayloadRules } from '../jobs/payload-rules';
 import { searchText } from '../jobs/search-text';
 import { changed } from '../jobs/transitions';
-import { CLEANER } from '../maintenance/cleaner-payload.dto';
 import { endPendingRuns } from '../sql/end-pending-runs';
 import {
   clearRunTexts,
@@ -168,7 +166,7 @@ export class Eraser {
     const { database } = this;
     const found = await lockRunsToErase(database, ids);
     const judged = found.flatMap((before) => {
-      const isCleaner = before.groupId === DEFAULT_GROUP.id && before.key === CLEANER;
+      const isCleaner = isNightlyCleaner({ group: { id: before.groupId }, key: before.key });
       const after = isCleaner ? undefined : this.rewritten(before, erasure, judge);
       return after ? [{ before, after }] : [];
     });

@@ -20,7 +20,13 @@ interface JobInGroup {
 }
 
 /** Whoever replaces or stops this job turns off the purge for every group. */
-export function isNightlyCleaner({ group, key }: JobInGroup): boolean {
+export function isNightlyCleaner({
+  group,
+  key,
+}: {
+  group: Pick<GroupRef, 'id'>;
+  key?: string | null;
+}): boolean {
   return group.id === DEFAULT_GROUP.id && key === CLEANER;
 }
 

@@ -53,10 +53,7 @@ export class RunStarts {
   }
 
   private checkLists({ handler, key, payload }: Claimed['runs'][number], group: KnownGroup): void {
-    if (
-      this.unlisted.has(handler) ||
-      (handler === CLEANER && isNightlyCleaner({ group, handler, key }))
-    )
+    if (this.unlisted.has(handler) || (handler === CLEANER && isNightlyCleaner({ group, key })))
       return;
     assertAllowed(group, { handler, payload: parseExact(payload) }, this.rules);
   }
