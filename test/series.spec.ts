@@ -28,8 +28,8 @@ const sent = () => engine.calls.map(({ at, run }) => `${short(at)} ${short(run.e
 
 describe('a series', () => {
   it('is upcoming beyond what is stored, as it will be sent, page by page', async () => {
-    // Ids jump this far when PostgreSQL restarts under an installation that is a year old.
-    await engine.sql("SELECT setval('tminus.events_id_seq', 3000000000000)");
+    // Ids jump when PostgreSQL restarts, and may have up to 18 digits.
+    await engine.sql("SELECT setval('tminus.events_id_seq', 999999999999999000)");
     await put({
       exceptions: [{ occurrence: '2027-03-24', cancelled: true }],
       reminders: [

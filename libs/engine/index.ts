@@ -15,6 +15,7 @@ export { Mention, patternFor } from './erasure/mention';
 export { type AllowLists, assertAllAllowed } from './groups/allow-lists';
 export { DEFAULT_GROUP, findGroup, groupForWriting, type GroupRef } from './groups/ensure-group';
 export { GroupAdministration } from './groups/group-administration';
+export { GroupDirectory } from './groups/group-directory';
 export { Groups } from './groups/groups';
 export { holdGroup } from './groups/lock-group';
 export { namedGroup } from './groups/named-group';
@@ -27,7 +28,7 @@ export {
 } from './groups/restricted-handlers';
 export type { Written } from './jobs/apply-transitions';
 export { CallerChecks } from './jobs/caller-checks';
-export { type Firing, FiringSearch } from './jobs/firing-search';
+export { ABOVE_JOBS, type Firing, FiringSearch } from './jobs/firing-search';
 export { Intake, type IntakeOptions, type JobDraft, type JobRequest } from './jobs/intake';
 export { JobQueries, type JobReference, type JobSearch } from './jobs/job-queries';
 export { type EndedAs, ENDINGS, JobQuery } from './jobs/job-query.dto';

@@ -9,6 +9,9 @@ export interface Position {
   rank: bigint;
 }
 
+/** Above any job's id. What has no job yet is ranked from here, and may outgrow SQL's `bigint`. */
+export const ABOVE_JOBS = 10n ** 18n;
+
 /** One time at which something will fire. */
 export interface Firing
   extends

@@ -4,7 +4,7 @@ import { ScheduleError } from '#schedule';
 import { addCalendars } from '../calendars/find-calendars';
 import { IS_PARKED, IS_PENDING } from '../sql/claimable';
 import { PLANNED_JOB, type PlannedJob } from '../sql/plan-jobs';
-import { type Firing, FiringSearch, type UpcomingFilter } from './firing-search';
+import { ABOVE_JOBS, type Firing, FiringSearch, type UpcomingFilter } from './firing-search';
 import type { JobRecord } from './job-record';
 import { scheduleOf } from './stored-schedule';
 
@@ -71,7 +71,7 @@ export class Upcoming {
     const pending = await this.database.query<PendingRun>(PENDING_RUNS, [
       ...values,
       after.dueAt,
-      String(after.rank),
+      String(after.rank < ABOVE_JOBS ? after.rank : ABOVE_JOBS),
       limit,
     ]);
     const search = new FiringSearch(filter, limit);

@@ -32,7 +32,7 @@ export class UpcomingQuery {
     {
       schema: { type: String },
       fault: (value) =>
-        typeof value === 'string' && /^\d{1,13}-\d{1,18}$/.test(value)
+        typeof value === 'string' && /^\d{1,13}-\d{1,23}$/.test(value)
           ? undefined
           : 'is not a cursor of this list',
     },

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type FiringSearch, Upcoming } from '#engine';
+import { ABOVE_JOBS, type FiringSearch, Upcoming } from '#engine';
 import { Database } from '#platform/database';
 import type { ScheduleContext } from '#schedule';
 import { EventPlanner, isRefusal } from '../event-planner';
@@ -14,8 +14,7 @@ import { earliestStart } from './plan-series';
 /** Few enough that working out their times holds up nothing else. */
 const BATCH_SIZE = 25;
 const MOST_SERIES = 5000;
-/** Above any job's id, with room for all that an event has due at one time. */
-const FIRST_RANK = 9n * 10n ** 17n;
+/** Room for all that an event has due at one time. */
 const RANKS_PER_EVENT = 10_000n;
 
 const SERIES = `
@@ -70,7 +69,7 @@ export class SeriesFirings {
 
 /** `nth` tells apart an event's firings that are due at the same time. */
 function rankOf(eventId: string, nth: number): bigint {
-  return FIRST_RANK + BigInt(eventId) * RANKS_PER_EVENT + BigInt(nth);
+  return ABOVE_JOBS + BigInt(eventId) * RANKS_PER_EVENT + BigInt(nth);
 }
 
 function addFirings(event: EventRecord, context: ScheduleContext, search: FiringSearch): void {
