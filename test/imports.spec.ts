@@ -100,20 +100,20 @@ describe('import-bullmq', () => {
   ])('moves the schedulers of BullMQ %s, and keeps their times', async (name, bullmq) => {
     const queue = queueOf(name, bullmq);
     const startDate = later();
-    const upsert = () =>
+    const upsert = (from: number, data = { a: 1 }) =>
       queue.upsertJobScheduler(
         'weekly',
-        { pattern: '0 0 9 ? * 1', tz: 'Asia/Tokyo', startDate },
-        { name: 'digest', data: { a: 1 }, opts: { priority: 2 } },
+        { pattern: '0 0 9 ? * 1', tz: 'Asia/Tokyo', startDate: from },
+        { name: 'digest', data, opts: { priority: 2 } },
       );
-    await upsert();
+    await upsert(startDate);
     await queue.upsertJobScheduler('period', { every: 90 * HOUR, startDate });
     const { next } = await queue.getJobScheduler('weekly');
     const { next: nextPeriod } = await queue.getJobScheduler('period');
 
     expect(Object.values(await move(queue, '--apply'))).toEqual(['created', 'created']);
     expect([await queue.getJobSchedulersCount(), await queue.count()]).toEqual([0, 0]);
-    await upsert();
+    await upsert(startDate + 500 * HOUR);
     expect(Object.values(await move(queue, '--apply'))).toEqual(['unchanged']);
     const jobs = (await tagged(`bullmq:${name}`)).sort((a, b) => a.key.localeCompare(b.key));
     expect(jobs).toMatchObject([
@@ -124,6 +124,8 @@ describe('import-bullmq', () => {
         payload: { queue: name, name: 'digest', data: { a: 1 }, options: { priority: 2 } },
       },
     ]);
+    await upsert(startDate, { a: 2 });
+    expect(Object.values(await move(queue, '--apply'))).toEqual(['updated']);
   });
 
   it.each([
@@ -433,4 +435,14 @@ it.each([
 
   expect([await take(second, '2h'), await take(second, '2h')]).toEqual(['updated', 'unchanged']);
   expect(await tagged(tag)).toMatchObject([{ schedule: { every: '2h' }, state: 'stopped' }]);
+});
+
+it('takes the same job with its members in another order as unchanged', async () => {
+  const take = async (job: string) =>
+    (await engine.api.post('/imports', `{"items":[{"origin":"order","job":{${job}}}]}`)).items[0];
+  const rest = '"handler":"ok","schedule":{"every":"1h"}';
+  await take(`${rest},"payload":[{"a":1.10,"b":null}]`);
+
+  expect((await take(`"payload":[{"b":null,"a":1.10}],${rest}`)).result).toBe('unchanged');
+  expect((await take(`"payload":[{"b":null,"a":1.11}],${rest}`)).result).toBe('updated');
 });

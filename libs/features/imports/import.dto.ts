@@ -23,6 +23,13 @@ export class ImportItem {
   @Field({ required: true }, { schema: { type: JobInput }, fault: () => undefined })
   job!: JobInput;
 
+  @TextField({
+    max: 255,
+    description:
+      'Differs when the item has changed there. Without it, any difference in `job` counts.',
+  })
+  revision?: string;
+
   @KeyField({ description: 'The key of a job from an earlier import, which this one succeeds.' })
   replaces?: string;
 }

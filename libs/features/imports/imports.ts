@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ConflictException, Injectable } from '@nestjs/common';
 import {
-  type AllowLists,
+  GroupDirectory,
   Groups,
   type GroupRef,
   type JobRecord,
@@ -12,7 +12,7 @@ import { AuditTrail, changeOf } from '#features/access';
 import { JobCommands, JobInput, type WrittenJobView } from '#features/jobs';
 import { Clock, Database, transactionOrDryRun } from '#platform/database';
 import { type Caller, InputError, isoTime, problemOf, readInput } from '#platform/http';
-import { stringifyJson } from '#platform/json';
+import { inOrder, stringifyJson } from '#platform/json';
 import { Settings } from '#platform/settings';
 import { assertCanHandBack } from './hand-back';
 import type { HandBack, ImportInput, ImportItem, ImportResult, ImportResults } from './import.dto';
@@ -49,6 +49,7 @@ export class Imports {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly groups: Groups,
+    private readonly directory: GroupDirectory,
     private readonly jobs: Jobs,
     private readonly commands: JobCommands,
     private readonly restricted: RestrictedHandlers,
@@ -83,10 +84,8 @@ export class Imports {
     if (scope === null) return assertCanHandBack({ prefix, queues }, this.settings);
     if (!group || !(await this.restricted.mayUse(scope, { group, handler: 'queueJobHandler' })))
       return;
-    const { allow } = await this.database.prisma.group.findUniqueOrThrow({
-      where: { id: group.id },
-    });
-    const allowed = queues.filter((queue) => (allow as AllowLists).queues?.includes(queue) ?? true);
+    const list = (await this.directory.require([group.id])).get(group.id)?.allow.queues;
+    const allowed = queues.filter((queue) => list?.includes(queue) ?? true);
     await assertCanHandBack({ prefix, queues: allowed }, this.settings);
   }
 
@@ -147,9 +146,9 @@ export class Imports {
   }
 
   private async entriesOf(items: ImportItem[], { group }: Target): Promise<Entry[]> {
-    const entries = items.map(({ origin, job, replaces }) => {
+    const entries = items.map(({ origin, revision, job, replaces }) => {
       const input = { ...readInput(JobInput, job), group: group.name };
-      const digest = hash(stringifyJson(job));
+      const digest = hash(revision ?? stringifyJson(inOrder(job)));
       return { origin: hash(`${group.id} ${origin}`), digest, input, replaces };
     });
     const origins = entries.map(({ origin }) => origin);

@@ -1,3 +1,4 @@
+export { inOrder } from './in-order';
 export { parseExact, parseForHandler, stringifyJson } from './json';
 export { objectIn } from './object-in';
 export { requestText } from './request-text';

@@ -1,6 +1,7 @@
 /** What BullMQ's delayed jobs and schedulers become in tminus, or why they cannot be taken. */
+import { createHash } from 'node:crypto';
 import type { JobsOptions } from 'bullmq';
-import { parseExact } from '#platform/json';
+import { inOrder, parseExact, stringifyJson } from '#platform/json';
 import type { NewJob, Schedule } from '#sdk/client';
 import { type BullmqQueue, dueAtOf, type Fields, type Member } from './bullmq-queue';
 
@@ -19,6 +20,7 @@ export interface BullmqOptions {
 export interface Candidate {
   source: string;
   origin: string;
+  revision?: string;
   job: NewJob;
   /** A delayed job; or a scheduler, and then its next job if that is delayed. */
   members: [Member, Member?] & Member[];
@@ -77,15 +79,19 @@ export async function schedulerOf(
   if (scheduler.limit ?? repeat?.limit) throw new Unfit('it has a limit on the number of its runs');
 
   const { work, notes } = workOf(queue, template, options);
+  const schedule = scheduleOf(scheduler, member, next, options);
   return {
     origin: `bullmq ${queue.prefix}:${queue.name}:repeat:${member.id}`,
-    job: {
-      key: `bullmq:${queue.name}:scheduler:${member.id}`,
-      schedule: scheduleOf(scheduler, member, next, options),
-      ...work,
-    },
+    revision: revisionOf(schedule, work),
+    job: { key: `bullmq:${queue.name}:scheduler:${member.id}`, schedule, ...work },
     notes,
   };
+}
+
+/** A scheduler that an app adds again begins at a later time, and is the same one still. */
+function revisionOf(schedule: Schedule, work: object): string {
+  const text = stringifyJson(inOrder([{ ...schedule, notBefore: null }, work]));
+  return createHash('sha256').update(text).digest('base64url');
 }
 
 /** It begins with its delayed job. A next job that is not delayed is already BullMQ's to run. */

@@ -175,7 +175,7 @@ class QueueImport {
   }
 
   private send(candidates: Candidate[], dryRun: boolean): Promise<ImportResults> {
-    const items = candidates.map(({ origin, job }) => ({ origin, job }));
+    const items = candidates.map(({ origin, revision, job }) => ({ origin, revision, job }));
     return this.tminus.imports.take({ dryRun, group: this.options.group, items });
   }
 
