@@ -82,6 +82,7 @@ describe.each([
     });
     expect(await cluster.api.get(`/runs/${runId}`)).toMatchObject({ state: 'cancelled' });
     expect(await committed((jobs) => jobs[action]({ key: 'unknown' }))).toBeNull();
+    expect(await committed((jobs) => jobs[action](999_999))).toBeNull();
   });
 
   it('moves a job whose key exists, as the API does', async () => {

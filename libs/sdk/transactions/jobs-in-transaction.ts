@@ -121,9 +121,11 @@ async function lockTagged(
   return found ? writer.lock({ tag, groupId: found.id }) : [];
 }
 
-function addressOf(job: JobName): JobAddress {
-  if (typeof job !== 'string') return 'id' in job ? { id: job.id } : job;
-  return job.startsWith('key:') ? { key: job.slice('key:'.length) } : { id: job };
+/** Plain JavaScript may give an id as a number. */
+function addressOf(job: JobName | number): JobAddress {
+  if (typeof job === 'object') return 'id' in job ? { id: job.id } : job;
+  const name = String(job);
+  return name.startsWith('key:') ? { key: name.slice('key:'.length) } : { id: name };
 }
 
 function view({ job, result, outcome }: Written): StoredJob {
