@@ -36,33 +36,19 @@ export function keepEntries(
   before: EventRecord | undefined,
   now: number,
 ): void {
-  const { key, handover, startTime } = wanted;
+  const { key } = wanted;
   const entries = new Map<Original, string>();
   const taken = new Set<string>();
   const occurrences = groupBy(reminders, originalOf);
-  const inherit = (candidates: (original: Original) => string[]): void => {
+  for (const claimsOf of claimsOnEntries(occurrences, wanted, before, now)) {
     for (const original of occurrences.keys()) {
       if (entries.has(original)) continue;
-      const entry = candidates(original).find((one) => !taken.has(one));
+      const entry = claimsOf(original).find((one) => !taken.has(one));
       if (entry === undefined) continue;
       entries.set(original, entry);
       taken.add(entry);
     }
-  };
-  const ofRows = (rows: ReminderRecord[] = []): string[] => rows.map((row) => entryOf(row, wanted));
-
-  const rows = groupBy(before?.reminders ?? [], originalOf);
-  const elsewhere = groupBy(handover?.sent ?? [], (one) => one.original ?? one.startTime);
-  inherit((original) => ofRows(rows.get(original)?.filter(isListed)));
-  inherit((original) => {
-    const sent = elsewhere.get(original ?? handover?.original ?? startTime) ?? [];
-    return sent.flatMap(({ calendarEntry }) => calendarEntry ?? []);
-  });
-  inherit((original) => ofRows(rows.get(original)));
-  inherit((original) => ofRows(occurrences.get(original)?.flatMap(({ stored }) => stored ?? [])));
-  if (before && entries.size < occurrences.size) {
-    const replaced = replacedRows(wanted, before, now);
-    inherit((original) => ofRows(replaced(original)));
+    if (entries.size === occurrences.size) break;
   }
 
   for (const [original, own] of occurrences) {
@@ -71,6 +57,35 @@ export function keepEntries(
     const entry = entries.get(original) ?? entryName(key, original, mark);
     if (entry !== entryName(key, original)) for (const one of own) one.calendarEntry = entry;
   }
+}
+
+/** The ways in which an occurrence may claim an entry that exists, the strongest first. */
+function* claimsOnEntries(
+  occurrences: ReadonlyMap<Original, readonly PlannedReminder[]>,
+  wanted: WantedEvent,
+  before: EventRecord | undefined,
+  now: number,
+): Generator<(original: Original) => string[]> {
+  const { handover, startTime } = wanted;
+  const ofRows = (rows: ReminderRecord[] = []): string[] => rows.map((row) => entryOf(row, wanted));
+  const rows = groupBy(before?.reminders ?? [], originalOf);
+  const elsewhere = groupBy(handover?.sent ?? [], (one) => one.original ?? one.startTime);
+
+  // It has the entry already.
+  yield (original) => ofRows(rows.get(original)?.filter(isListed));
+  // The event that it comes from has sent one for it.
+  yield (original) => {
+    const sent = elsewhere.get(original ?? handover?.original ?? startTime) ?? [];
+    return sent.flatMap(({ calendarEntry }) => calendarEntry ?? []);
+  };
+  // It had one for a reminder that is no longer listed.
+  yield (original) => ofRows(rows.get(original));
+  // Its reminders take over the rows of another occurrence.
+  yield (original) => ofRows(occurrences.get(original)?.flatMap(({ stored }) => stored ?? []));
+  if (!before) return;
+  // It stands in the place of one that is gone.
+  const replaced = replacedRows(wanted, before, now);
+  yield (original) => ofRows(replaced(original));
 }
 
 /** Finds the rows of the occurrences that are gone from an occurrence's day, nearest first. */
