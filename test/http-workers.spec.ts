@@ -82,6 +82,24 @@ describe("a consumer's calls", () => {
     expect([...log.slice(0, 3), ...log.slice(3).sort()]).toEqual(['a', '', 'nul\ufffd', ...'xyz']);
   });
 
+  it('put log lines in their place when calls overtake each other', async () => {
+    const { consumers } = engine.client;
+    const run = await claimed('overtakes');
+    await consumers.log(run, { lines: ['c', 'd'], offset: 2 });
+    await consumers.log(run, { lines: ['c', 'd'], offset: 2 });
+    await consumers.log(run, { lines: ['e'] });
+    expect(await consumers.log(run, { lines: ['a', 'b', 'c'], offset: 0 })).toEqual({
+      lines: 5,
+      isFull: false,
+    });
+    expect(await engine.api.logOf(run.id)).toEqual([...'abcde']);
+    expect(await consumers.log(run, { lines: ['far'], offset: 1_000_000 })).toEqual({
+      lines: 6,
+      isFull: true,
+    });
+    await consumers.complete(run);
+  });
+
   it('keep a log within its limit over several calls', async () => {
     const { consumers } = engine.client;
     const run = await claimed('floods');

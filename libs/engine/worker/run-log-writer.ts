@@ -28,14 +28,19 @@ const LOCK_LOG = `SELECT FROM pg_advisory_xact_lock(hashtextextended('tminus log
 
 const MEASURE_LOG = `
   SELECT count(*)::integer AS lines, coalesce(sum(length(message)), 0)::integer AS characters,
-    bool_or(message = $3) IS TRUE AS "isFull"
+    bool_or(message = $3) IS TRUE AS "isFull", coalesce(max(line), 0) AS "lastLine"
   FROM tminus.run_logs WHERE run_id = $1::bigint AND attempt = $2`;
+
+const FIND_LINES_AFTER = `
+  SELECT line FROM tminus.run_logs WHERE run_id = $1::bigint AND attempt = $2 AND line > $3`;
 
 interface LogSize {
   lines: number;
   characters: number;
   isFull: boolean;
 }
+
+type StoredLog = LogSize & { lastLine: number };
 
 const EMPTY: LogSize = { lines: 0, characters: 0, isFull: false };
 
@@ -77,7 +82,8 @@ export class RunLogWriter implements OnApplicationShutdown {
 
   /**
    * Stores the lines of an attempt that is made elsewhere, after those that it has. `offset` is how
-   * many came before these, so that lines that are sent again are stored once.
+   * many came before these, so that each line is stored once and in its place, in whatever order
+   * the calls arrive.
    */
   append(
     run: Pick<ClaimedRun, 'id' | 'attempt'>,
@@ -85,14 +91,22 @@ export class RunLogWriter implements OnApplicationShutdown {
     offset?: number,
   ): Promise<LogSize> {
     const { database } = this;
-    const measure = async (): Promise<LogSize> =>
-      only(await database.query<LogSize>(MEASURE_LOG, [run.id, run.attempt, TOO_LONG]));
+    const measure = async (): Promise<StoredLog> =>
+      only(await database.query<StoredLog>(MEASURE_LOG, [run.id, run.attempt, TOO_LONG]));
     return database.transaction(async () => {
       await database.query(LOCK_LOG, [run.id]);
       const size = await measure();
+      const before = Math.min(offset ?? size.lastLine, MAX_LOG_LINES);
+      const found = await database.query<Pick<Line, 'line'>>(FIND_LINES_AFTER, [
+        run.id,
+        run.attempt,
+        before,
+      ]);
+      const stored = new Set(found.map(({ line }) => line));
       const lines: Line[] = [];
-      const log = this.numbering(run, size, (line) => lines.push(line));
-      for (const text of texts.slice(Math.max(0, size.lines - (offset ?? size.lines)))) log(text);
+      const log = this.numbering(run, { ...size, lines: before }, (line) => lines.push(line));
+      // A stored line stays as it is, and its characters must not count twice.
+      texts.forEach((text, index) => log(stored.has(before + index + 1) ? '' : text));
       await database.query(APPEND, [JSON.stringify(lines), [run.id]]);
       return measure();
     });
