@@ -156,6 +156,22 @@ describe('a run', () => {
     ]);
   });
 
+  it('fails by a code of 0 or less, which holds back no other result', async () => {
+    const { jobGroup, executor } = await newGroup();
+    executor.on.run = () => undefined;
+    const id = await xxl.fire({ jobGroup });
+    await xxl.call('jobinfo/trigger', { id });
+    await xxl.call('jobinfo/trigger', { id });
+    await executor.run(3);
+    const results = [-1, 200, 0].map((code, index) => ({
+      logId: executor.runs[index].logId,
+      executeResult: { code },
+    }));
+
+    expect(await callAsExecutor(tminus, 'callback', results)).toMatchObject({ code: 200 });
+    await xxl.logsMatching(id, [{ handleCode: -1 }, { handleCode: 200 }, { handleCode: 500 }]);
+  });
+
   it('is not sent again when the answer to /run is lost', async () => {
     const { jobGroup, executor } = await newGroup();
     executor.on.run = () => null;

@@ -10,6 +10,7 @@ import {
   underField,
 } from '#platform/http';
 import { describeError } from '#platform/runtime';
+import { FAILURE } from '../protocol/envelope';
 import { type Parameters, readForm } from '../protocol/read-form';
 import { MAX_INT } from '../protocol/vocabulary';
 import type { Result } from './dispatches';
@@ -32,7 +33,7 @@ class Callback {
   @IdField({ required: true })
   logId!: string;
 
-  @IntegerField({ min: 1, max: MAX_INT, required: true })
+  @IntegerField({ min: -MAX_INT - 1, max: MAX_INT, required: true })
   handleCode!: number;
 }
 
@@ -61,7 +62,9 @@ function readResult(item: unknown, index: number): Result {
       handleCode: executeResult?.code,
       ...fields,
     });
-    return { id: logId, code: handleCode, msg: messageOf(fields.handleMsg ?? executeResult?.msg) };
+    // Handlers choose their own codes of failure, but in a log 0 means that there is no result yet.
+    const code = handleCode || FAILURE;
+    return { id: logId, code, msg: messageOf(fields.handleMsg ?? executeResult?.msg) };
   } catch (error) {
     throw underField(`body[${index}]`, error);
   }
