@@ -34,8 +34,14 @@ export function readIcsHolidays(ics: string, years: readonly number[]): Holidays
   }
 }
 
+/** The library would take `BEGIN:VEVENT` with a space after it for something else, and skip it. */
+function tidyLines(text: string): string {
+  const lines = text.replace(/(\r\n?|\n)[ \t]/g, '').split(/[\r\n]+/);
+  return lines.map((line) => line.trimEnd()).join('\n');
+}
+
 function entriesOf(text: string): Entry[] {
-  const parsed = ICAL.parse(text) as unknown[];
+  const parsed = ICAL.parse(tidyLines(text)) as unknown[];
   const files = (typeof parsed[0] === 'string' ? [parsed] : parsed) as unknown[][];
   const entries = files.flatMap((file) => new ICAL.Component(file).getAllSubcomponents('vevent'));
   if (entries.length === 0) throw new Error('it has no events');

@@ -55,6 +55,16 @@ it('reads repeating and loosely written events, and leaves out observances', asy
   expect(holidays).toEqual(['2026-05-01', '2026-05-02', '2026-12-25', '2028-12-25']);
 });
 
+it.each([' \n', '\t\r\n', '\r'])('reads a file whose lines end in %j', async (end) => {
+  const ics = file('DTSTART:20261225\nRRULE:FREQ=YEARLY;COUNT=2').replaceAll('\n', end);
+  expect((await read({ ics })).holidays).toEqual(['2026-12-25', '2027-12-25']);
+});
+
+it('keeps the space before a fold', async () => {
+  const ics = file('DTSTART:20261010\nSUMMARY:国庆 \r\n 班');
+  expect((await read({ ics })).extraWorkdays).toEqual(['2026-10-10']);
+});
+
 it.each([
   [{ country: 'DE', region: 'XX' }, 'is not a region of DE'],
   [{ country: 'Atlantis' }, 'no holidays for'],
