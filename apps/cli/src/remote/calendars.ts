@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import type { Calendar, CalendarSource } from '#sdk/client';
 import { collect, ifAbsentOption, ifVersionOption, type Preconditions } from './options';
+import { readIcs } from './read-text';
 import { remote } from './remote-command';
 import { details, table } from './text';
 
@@ -59,7 +59,7 @@ export function addCalendarCommands(calendars: Command): void {
     const { ics, holiday, extraWorkday, knownYear, ifAbsent, ifVersion, ...rest } = options;
     const source = {
       ...rest,
-      ics: ics && readFileSync(ics, 'utf8'),
+      ics: ics && (await readIcs(ics)),
       holidays: holiday,
       extraWorkdays: extraWorkday,
       knownYears: knownYear?.map(Number),

@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Channel, ChannelSettings } from '#sdk/client';
 import { collect, readRate } from './options';
+import { readText } from './read-text';
 import { FAILURE_EXIT_CODE, remote } from './remote-command';
 import { details, rateText, table } from './text';
 
@@ -74,9 +73,9 @@ function addPut(command: Command): void {
 }
 
 async function readSettings(file: string): Promise<Partial<ChannelSettings>> {
-  const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
+  const text = await readText(file);
   try {
-    return JSON.parse(new TextDecoder().decode(bytes)) as Partial<ChannelSettings>;
+    return JSON.parse(text) as Partial<ChannelSettings>;
   } catch {
     // The parser's message quotes the text, which holds secrets.
     throw new Error(`--file: ${file} is not JSON`);

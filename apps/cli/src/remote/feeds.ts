@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Feed, FeedProblem, FeedRule } from '#sdk/client';
 import { parseExact } from '#platform/json';
 import { ifAbsentOption, ifVersionOption, type Preconditions } from './options';
+import { readIcs } from './read-text';
 import { remote } from './remote-command';
 import { details, table } from './text';
 
@@ -113,14 +112,8 @@ function addRule(text: string, earlier: FeedRule[] = []): FeedRule[] {
 
 async function readSource(source: string): Promise<{ url: string } | { ics: string }> {
   if (ADDRESS.test(source) || /^\*+$/.test(source)) return { url: source };
-  const text = decode(await (source === '-' ? buffer(process.stdin) : readFile(source)));
+  const text = await readIcs(source);
   return ADDRESS.test(text.trim()) ? { url: text.trim() } : { ics: text };
-}
-
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString('utf16le');
-  // Lines are folded by bytes, also in the middle of a character.
-  return Buffer.from(bytes.toString('latin1').replace(/\r?\n[ \t]/g, ''), 'latin1').toString();
 }
 
 function describe(feed: Feed): string {

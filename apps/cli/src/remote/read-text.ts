@@ -3,13 +3,32 @@ import { buffer } from 'node:stream/consumers';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
-/** Reads a file, or standard input for `-`. Windows PowerShell writes UTF-16, with a mark. */
+/** Reads a file, or standard input for `-`. */
 export async function readText(path: string): Promise<string> {
+  return decode(path, await readBytes(path));
+}
+
+/** The same for iCalendar, whose lines are folded by bytes, also in the middle of a character. */
+export async function readIcs(path: string): Promise<string> {
+  const bytes = await readBytes(path);
+  if (isUtf16(bytes)) return decode(path, bytes);
+  return decode(path, Buffer.from(bytes.toString('latin1').replace(/\r?\n[ \t]/g, ''), 'latin1'));
+}
+
+async function readBytes(path: string): Promise<Buffer> {
   const bytes = await (path === '-' ? buffer(process.stdin) : readFile(path));
   if (bytes.length > MAX_BYTES) throw new Error(`${path} is larger than ${MAX_BYTES >> 20} MiB`);
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  return bytes;
+}
+
+/** Windows PowerShell writes UTF-16, with a mark. */
+function isUtf16(bytes: Buffer): boolean {
+  return bytes[0] === 0xff && bytes[1] === 0xfe;
+}
+
+function decode(path: string, bytes: Buffer): string {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(isUtf16(bytes) ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new Error(`${path} is not UTF-8 text; convert it, as with iconv`);
   }
