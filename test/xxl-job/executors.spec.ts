@@ -313,6 +313,7 @@ describe('a native job in a group of executors', () => {
 
     const run = await tminus.api.runIn('succeeded', job.runId);
     expect(run.attempts).toMatchObject([{ error: 'Shard 1: shard' }, { worker: flaky.address }]);
+    expect(run.result).toEqual([null, 'shard']);
     const shard = (broadcastIndex) => ({
       broadcastIndex,
       broadcastTotal: 2,

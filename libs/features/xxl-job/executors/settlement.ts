@@ -17,17 +17,27 @@ const WORST_FIRST: AttemptOutcome[] = [
 
 const IS_CURRENT = 'dispatch.lease_token IS NOT NULL AND dispatch.run_id = ANY ($1::bigint[])';
 
+/** A retry repeats only some shards of a broadcast, so the others' messages are in earlier attempts. */
+const SHARD_MESSAGES = `
+  SELECT json_agg(handle_msg ORDER BY shard_index) FILTER (WHERE shard_total = total)
+  FROM (
+    SELECT DISTINCT ON (shard_index) shard_index, shard_total, handle_msg,
+      first_value(shard_total) OVER (ORDER BY id DESC) AS total
+    FROM tminus.xxl_dispatches WHERE run_id = run.id ORDER BY shard_index, id DESC
+  ) latest`;
+
 const FIND_COMPLETE = `
   SELECT run.id::text, run.job_id::text AS "jobId", run.lease_token AS token, run.failures,
     run.policy,
     json_agg(json_build_object(
       'index', shard_index, 'outcome', dispatch.outcome,
       'msg', CASE handle_code WHEN 0 THEN trigger_msg ELSE handle_msg END, 'code', handle_code
-    ) ORDER BY shard_index) AS shards
+    ) ORDER BY shard_index) AS shards,
+    CASE WHEN count(shard_index) > 0 THEN (${SHARD_MESSAGES}) END AS "shardMessages"
   FROM tminus.xxl_dispatches dispatch
   JOIN tminus.runs_view run ON run.id = dispatch.run_id AND run.lease_token = dispatch.lease_token
   WHERE ${IS_CURRENT}
-  GROUP BY 1, 2, 3, 4, 5 HAVING bool_and(dispatch.outcome IS NOT NULL)`;
+  GROUP BY run.id, 2, 3, 4, 5 HAVING bool_and(dispatch.outcome IS NOT NULL)`;
 
 /** An orphan stays current for the run's next attempt to adopt. */
 const RETIRE = `
@@ -45,19 +55,17 @@ interface Shard {
   code: number;
 }
 
-type CompleteAttempt = HeldRun & { shards: Shard[] };
+type CompleteAttempt = HeldRun & { shards: Shard[]; shardMessages: (string | null)[] | null };
 
 function faultOf({ index, msg, code }: Shard): string {
   const fault = msg ?? `The executor reported code ${code}`;
   return index === null ? fault : `Shard ${index}: ${fault}`;
 }
 
-function endingOf(shards: Shard[]): Ending {
+function endingOf({ shards, shardMessages }: CompleteAttempt): Ending {
   const outcome = WORST_FIRST.find((each) => shards.some((shard) => shard.outcome === each));
   if (outcome === 'succeeded') {
-    const messages = shards.map(({ msg }) => msg);
-    const isBroadcast = shards[0]?.index !== null;
-    return { outcome, result: JSON.stringify(isBroadcast ? messages : messages[0]) };
+    return { outcome, result: JSON.stringify(shardMessages ?? shards[0]?.msg) };
   }
   const faults = shards.filter((shard) => shard.outcome !== 'succeeded').map(faultOf);
   return { outcome: outcome ?? 'failed', error: faults.join('\n') };
@@ -89,7 +97,7 @@ export class Settlement {
   async settle(runIds: readonly string[]): Promise<void> {
     const complete = await this.database.firing.query<CompleteAttempt>(FIND_COMPLETE, [runIds]);
     if (complete.length > 0) {
-      const ends = complete.map((run) => endOf(run, endingOf(run.shards)));
+      const ends = complete.map((run) => endOf(run, endingOf(run)));
       const { blocked } = await this.leases.tryFinish(ends);
       // A locked job must not hold up other results. If it stays locked, the watchdog comes back.
       if (blocked.length > 0) this.leases.finish(blocked).catch(() => undefined);
