@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { Injectable, Logger, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Interval, ScheduleModule, SchedulerRegistry } from '@nestjs/schedule';
+import { Database } from '#platform/database';
 import { JobHandler, TminusClient, TminusModule } from '#sdk/nest';
 import { API_KEY, eventually, sleep, useCluster } from './support';
 
@@ -100,6 +101,36 @@ it("follows the cron in the code, and keeps an operator's stop", async () => {
   expect(await deploy({})).toEqual([]);
 });
 
+describe.each([
+  ['with the database', {}],
+  ['over HTTP', { databaseUrl: undefined }],
+])('a declared schedule, %s', (_, options) => {
+  const deploy = (schedule) =>
+    startApp([handlerNamed('season', { timeZone: 'UTC', ...schedule })], options);
+
+  it.each([
+    { cron: '0 9 * * *', until: '2020-01-01' },
+    { rrule: 'FREQ=DAILY;COUNT=2', startTime: '2020-01-01 09:00' },
+  ])('lets the app start once %j has ended, and leaves no job', async (schedule) => {
+    await cluster.api.post('/jobs', {
+      key: '@JobHandler:season',
+      handler: 'season',
+      schedule: { every: '1d' },
+    });
+
+    await deploy(schedule);
+
+    expect(await jobsOf('season')).toEqual([]);
+  });
+
+  it.each([
+    [{ cron: '0 9 30 2 *' }, /"season" is declared wrongly: .*has no future time/],
+    [{ cron: '0 9 * * *', calendar: 'none' }, /"season" is declared wrongly: schedule\.calendar/],
+  ])('stops the start if it is %j', async (schedule, message) => {
+    await expect(deploy(schedule)).rejects.toThrow(message);
+  });
+});
+
 it("leaves the app's logger and schedule module alone", async () => {
   const lines = [];
   const note = (line) => lines.push(line);
@@ -125,6 +156,16 @@ it('lets the process end when the app is closed straight after its start', async
   const ended = promisify(execFile)(process.execPath, args, { timeout: 60_000 });
 
   await expect(ended).resolves.toEqual({ stdout: '', stderr: '' });
+});
+
+it('closes its connections when a declared job is refused', async () => {
+  const close = vi.spyOn(Database.prototype, 'onApplicationShutdown');
+  const Handlers = handlerNamed('x', { cron: '0 9 * * *', timeZone: 'UTC', calendar: 'none' });
+
+  await expect(startApp([Handlers])).rejects.toThrow('there is no calendar');
+
+  expect(close).toHaveBeenCalledOnce();
+  close.mockRestore();
 });
 
 it('needs no database if it is no worker', async () => {

@@ -4,7 +4,7 @@ import type { JobInput } from '#features/jobs';
 import { StartupError } from '#platform/runtime';
 import { type CallOptions, type TminusClient, TminusError } from '#sdk/client';
 import { HttpWorker, type TminusWorker } from '#sdk/worker';
-import { declaredJobOf, declaredKeyOf, declaredWrongly } from './declared-job';
+import { assertEnded, declaredJobOf, declaredKeyOf } from './declared-job';
 import type { TminusOptions } from './options';
 
 /** Runs the app's handlers over the claim API. */
@@ -12,7 +12,7 @@ export async function startApiWorker(
   handlers: Handler[],
   options: TminusOptions,
 ): Promise<TminusWorker> {
-  const { timeZone = process.env.TMINUS_TIME_ZONE?.trim() } = options;
+  const timeZone = options.timeZone || process.env.TMINUS_TIME_ZONE?.trim();
   const declared = handlers.map((handler) => [handler, declaredJobOf(handler)] as const);
   const logger = new Logger('TminusWorker');
   const worker = new HttpWorker(handlers, { ...options, logger });
@@ -35,13 +35,16 @@ function hasStatus(error: unknown, ...statuses: number[]): error is TminusError 
 }
 
 async function store(
-  { jobs }: TminusClient,
+  client: TminusClient,
   handler: Handler,
   job: JobInput,
   call: CallOptions,
 ): Promise<void> {
-  await jobs.create(job, call).catch((error: unknown) => {
-    if (hasStatus(error, 400)) throw declaredWrongly(handler, error);
+  await client.jobs.create(job, call).catch((error: unknown) => {
+    if (hasStatus(error, 400)) {
+      assertEnded(handler, job, error, error.code);
+      return removeDeclared(client, handler, call);
+    }
     if (!hasStatus(error, 403)) throw error;
     throw new StartupError(
       `The handler "${handler.name}" declares a schedule, so its key needs the role service or admin, and the group default: ${error.detail}`,

@@ -1,4 +1,4 @@
-import { type DynamicModule, Module } from '@nestjs/common';
+import { type DynamicModule, type INestApplicationContext, Module } from '@nestjs/common';
 import { NestFactoryStatic } from '@nestjs/core/nest-factory';
 import { EngineModule, checkedHandlers, type Handler, Jobs, RunnerModule } from '#engine';
 import { PayloadFactsModule } from '#features/delivery';
@@ -20,11 +20,13 @@ export async function startDatabaseWorker(
 ): Promise<TminusWorker> {
   const handlers = checkedHandlers(found);
   const settings = settingsOf(options);
-  const root = workerModule(settings, handlers, new DeclaredJobs(handlers, settings.timeZone));
-  // The shared `NestFactory` keeps the options of its last call, and those are the app's.
-  const factory = new NestFactoryStatic();
-  const context = await factory.createApplicationContext(root, { abortOnError: false });
-  return { stop: () => context.close() };
+  const declared = new DeclaredJobs(handlers, settings.timeZone);
+  // Before any claim, so that no occurrence of a cron that has just changed is run. Nest cannot
+  // close a context whose start has failed, so a refusal must not come from one of its hooks.
+  const storing = await openContext(settings);
+  await declared.store(storing.get(Jobs)).finally(() => storing.close());
+  const running = await openContext(settings, RunnerModule.register(handlers));
+  return { stop: () => running.close() };
 }
 
 /** The app's own DATABASE_URL and REDIS_URL may name other servers, so they are never assumed. */
@@ -40,28 +42,21 @@ function settingsOf(options: TminusOptions): Settings {
   });
 }
 
-function workerModule(
+function openContext(
   settings: Settings,
-  handlers: Handler[],
-  declared: DeclaredJobs,
-): DynamicModule {
-  return {
-    module: TminusWorkerModule,
-    imports: [
-      DatabaseModule.forRoot(settings),
-      EngineModule,
-      PayloadFactsModule,
-      RunEventModule,
-      TracingModule,
-      RunnerModule.register(handlers),
-    ],
-    providers: [
-      {
-        provide: DeclaredJobs,
-        // Claims begin at bootstrap, so no occurrence of a cron that has just changed is run.
-        useFactory: (jobs: Jobs) => ({ onModuleInit: () => declared.store(jobs) }),
-        inject: [Jobs],
-      },
-    ],
-  };
+  ...more: DynamicModule[]
+): Promise<INestApplicationContext> {
+  const imports = [
+    DatabaseModule.forRoot(settings),
+    EngineModule,
+    PayloadFactsModule,
+    RunEventModule,
+    TracingModule,
+    ...more,
+  ];
+  // The shared `NestFactory` keeps the options of its last call, and those are the app's.
+  return new NestFactoryStatic().createApplicationContext(
+    { module: TminusWorkerModule, imports },
+    { abortOnError: false },
+  );
 }

@@ -1,3 +1,4 @@
+import { Logger } from '@nestjs/common';
 import type { Handler } from '#engine';
 import type { JobInput } from '#features/jobs';
 import { describeError, StartupError } from '#platform/runtime';
@@ -10,6 +11,23 @@ export function declaredKeyOf({ name }: Handler): string {
 
 export function declaredWrongly({ name }: Handler, cause: unknown): StartupError {
   return new StartupError(`The handler "${name}" is declared wrongly: ${describeError(cause)}`);
+}
+
+/**
+ * Throws for a declared job that was refused, unless its schedule has ended: code that started
+ * yesterday must start today. A cron with no end and no future time is a mistake, such as 30 February.
+ */
+export function assertEnded(
+  handler: Handler,
+  { schedule }: JobInput,
+  refusal: Error,
+  code: string | undefined,
+): void {
+  const canEnd = (schedule?.until ?? schedule?.rrule) !== undefined;
+  if (!canEnd || code !== 'noFutureTime') throw declaredWrongly(handler, refusal);
+  new Logger('TminusWorker').warn(
+    `The handler "${handler.name}" gets no recurring job: ${refusal.message}`,
+  );
 }
 
 /** The recurring job that a handler declares, if it declares one. It has not been checked. */

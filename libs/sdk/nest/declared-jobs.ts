@@ -1,8 +1,8 @@
 import { DEFAULT_GROUP, type Handler, type Jobs, timingOf } from '#engine';
 import { JobInput } from '#features/jobs';
-import { readInput } from '#platform/http';
+import { InputError, readInput } from '#platform/http';
 import { Calendar, WEEKDAYS } from '#schedule';
-import { declaredJobOf, declaredKeyOf, declaredWrongly } from './declared-job';
+import { assertEnded, declaredJobOf, declaredKeyOf, declaredWrongly } from './declared-job';
 
 /** Stands in for the stored one, which is looked up when the job is stored. */
 const ANY_CALENDAR = new Calendar('', {
@@ -14,7 +14,7 @@ const ANY_CALENDAR = new Calendar('', {
 
 /** The recurring jobs that an app's handlers declare, for a worker that has the database. */
 export class DeclaredJobs {
-  private readonly inputs: JobInput[] = [];
+  private readonly inputs = new Map<Handler, JobInput>();
   private readonly undeclaredKeys: string[] = [];
 
   /** Refuses a mistake before anything has connected. */
@@ -22,7 +22,7 @@ export class DeclaredJobs {
     for (const handler of handlers) {
       const job = declaredJobOf(handler);
       try {
-        if (job) this.inputs.push(checked(job, defaultZone));
+        if (job) this.inputs.set(handler, checked(job, defaultZone));
         else this.undeclaredKeys.push(declaredKeyOf(handler));
       } catch (error) {
         throw declaredWrongly(handler, error);
@@ -31,10 +31,19 @@ export class DeclaredJobs {
   }
 
   /** Like posting each key again, so a job that an operator has stopped stays stopped. */
-  store(jobs: Jobs): Promise<void> {
-    return jobs.write(async (writer) => {
-      await writer.put(this.inputs);
-      const keys = this.undeclaredKeys.map((key) => ({ groupId: DEFAULT_GROUP.id, key }));
+  async store(jobs: Jobs): Promise<void> {
+    const unwanted = [...this.undeclaredKeys];
+    for (const [handler, input] of this.inputs) {
+      try {
+        await jobs.write((writer) => writer.put([input]));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        assertEnded(handler, input, error, error.cause.code);
+        unwanted.push(declaredKeyOf(handler));
+      }
+    }
+    const keys = unwanted.map((key) => ({ groupId: DEFAULT_GROUP.id, key }));
+    await jobs.write(async (writer) => {
       await writer.remove(await writer.lock({ keys }), 'Its handler no longer declares a schedule');
     });
   }
