@@ -1,4 +1,5 @@
 import { Settings } from '#platform/settings';
+import { SsoUsers } from '../libs/features/access/sso/sso-users';
 import { Browser, COMMAND, Program } from './support';
 import { useEngine } from './support/engine';
 import { NODE_FLAGS } from './support/node-flags.cjs';
@@ -70,4 +71,33 @@ it('removes a viewer where there is no admin to lose', async () => {
   });
 
   expect(await engine.api.send('DELETE', '/users/vera')).toMatchObject({ status: 200 });
+});
+
+describe('a login by single sign-on', () => {
+  const { oidc } = new Settings({
+    TMINUS_OIDC_ISSUER: 'https://id.example.com',
+    TMINUS_OIDC_CLIENT_ID: 'tminus',
+    TMINUS_OIDC_REDIRECT_URL: 'https://jobs.example.com/sso/callback',
+    TMINUS_OIDC_ROLES: 'staff=viewer',
+  });
+  const logIn = (name: string, groups: string[]) =>
+    engine.get(SsoUsers).logIn({ iss: oidc.issuer, sub: name, groups }, oidc, '127.0.0.1');
+
+  it('finds a free name when the one with a suffix is taken too', async () => {
+    const first = await logIn('admin', ['staff']);
+    await engine.sql('UPDATE tminus.users SET identity = NULL WHERE id = $1', [first.id]);
+
+    const second = await logIn('admin', ['staff']);
+
+    expect(second.name).toMatch(/^admin\+[0-9a-f]{8}$/);
+    expect(second.name).not.toBe(first.name);
+  });
+
+  it('tells each of two tabs that the role is gone', async () => {
+    await logIn('tabs', ['staff']);
+
+    const logins = await Promise.allSettled([logIn('tabs', []), logIn('tabs', [])]);
+
+    expect(logins).toMatchObject(Array(2).fill({ reason: { reason: 'noRole' } }));
+  });
 });

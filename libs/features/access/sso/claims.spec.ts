@@ -1,5 +1,5 @@
 import { Settings } from '#platform/settings';
-import { groupsOf, nameOf, roleOf } from './claims';
+import { describeClaim, groupsOf, nameOf, roleOf } from './claims';
 
 const settings = (more = {}) =>
   new Settings({
@@ -46,6 +46,15 @@ it.each(['', '/', '/.well-known/openid-configuration'])(
     expect(settings({ TMINUS_OIDC_ISSUER: issuer + end }).issuer).toBe(issuer);
   },
 );
+
+it.each([
+  ['groups', { groups: ['staff', 42] }, 'holds ["staff",42]'],
+  ['realm_access', { realm_access: { roles: ['leads'] } }, 'holds {"roles":["leads"]}'],
+  ['groups', { roles: ['leads'] }, 'is not among those sent (iss, sub, roles)'],
+  ['email', { email: 'a@b.example' }, 'holds "a@b.example", but email_verified is not true'],
+])('tells the log that the claim %s of %j %s', (claim, given, text) => {
+  expect(describeClaim(claims(given), claim)).toBe(text);
+});
 
 it('takes the first name that a user may have', () => {
   expect(nameOf(claims({ preferred_username: 'Ada L', email: 'A@b.example' }))).toBe('a@b.example');

@@ -7,13 +7,29 @@ export type Claims = { iss: string; sub: string } & Record<string, unknown>;
 
 const EVERY_GROUP = '*';
 
-/** The texts in a claim, whose name may be a path such as `realm_access.roles`. */
-export function valuesOf(claims: Claims, name: string): string[] {
-  // Many providers let people enter any address as their own.
-  if (name === 'email' && String(claims.email_verified) !== 'true') return [];
+/** Its name may be a path such as `realm_access.roles`. */
+function claimOf(claims: Claims, name: string): unknown {
   const step = (parent: unknown, key: string): unknown => (parent as Claims | undefined)?.[key];
-  const claim = claims[name] ?? name.split('.').reduce(step, claims);
-  return [claim].flat().filter((value) => typeof value === 'string');
+  return claims[name] ?? name.split('.').reduce(step, claims);
+}
+
+/** Many providers let people enter any address as their own. */
+function isUnverified(claims: Claims, name: string): boolean {
+  return name === 'email' && String(claims.email_verified) !== 'true';
+}
+
+/** The texts in a claim. */
+export function valuesOf(claims: Claims, name: string): string[] {
+  if (isUnverified(claims, name)) return [];
+  return [claimOf(claims, name)].flat().filter((value) => typeof value === 'string');
+}
+
+/** For the log: a claim as the provider sent it, with any values that do not count. */
+export function describeClaim(claims: Claims, name: string): string {
+  const claim = claimOf(claims, name);
+  if (claim === undefined) return `is not among those sent (${Object.keys(claims).join(', ')})`;
+  const held = `holds ${JSON.stringify(claim)}`;
+  return isUnverified(claims, name) ? `${held}, but email_verified is not true` : held;
 }
 
 function mapped<Target>(values: string[], mapping: [string, Target][]): Target[] {

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, NotFoundException } from '@nestjs/common';
 import { Groups } from '#engine';
 import { Database, type User } from '#platform/database';
 import type { OidcSettings } from '#platform/settings';
@@ -9,7 +9,7 @@ import { callerOf, SYSTEM } from '../grants';
 import { hashOf } from '../secrets';
 import { noPassword } from '../users/passwords';
 import { LOCK_USERS, Users } from '../users/users';
-import { type Claims, groupsOf, nameOf, roleOf, valuesOf } from './claims';
+import { type Claims, describeClaim, groupsOf, nameOf, roleOf } from './claims';
 import { SsoRefusal } from './refusal';
 
 type Rights = Pick<User, 'role' | 'groupIds'>;
@@ -30,7 +30,7 @@ export class SsoUsers {
     const known = await this.database.prisma.user.findUnique({ where: { identity } });
     const rights = await this.rightsOf(claims, settings);
     if (rights instanceof SsoRefusal) {
-      if (known) await this.users.remove(known.name, { ...SYSTEM, address });
+      if (known) await this.remove(known, address);
       throw rights;
     }
 
@@ -50,10 +50,17 @@ export class SsoUsers {
     return user;
   }
 
+  /** Another login of theirs, such as a second tab's, may have removed them already. */
+  private async remove({ name }: User, address: string): Promise<void> {
+    await this.users.remove(name, { ...SYSTEM, address }).catch((error: unknown) => {
+      if (!(error instanceof NotFoundException)) throw error;
+    });
+  }
+
   private async rightsOf(claims: Claims, settings: OidcSettings): Promise<Rights | SsoRefusal> {
     const lacks = (what: string, claim = ''): string =>
       `${nameOf(claims)} gets no ${what} from the claim "${claim}", ` +
-      `which holds ${JSON.stringify(valuesOf(claims, claim))}`;
+      `which ${describeClaim(claims, claim)}`;
 
     const role = roleOf(claims, settings);
     if (!role) return new SsoRefusal('noRole', lacks('role', settings.rolesClaim));
@@ -67,9 +74,16 @@ export class SsoUsers {
 
   /** The first user's name is never free, since `TMINUS_ADMIN_PASSWORD` goes to whoever has it. */
   private async freeName(name: string, identity: string): Promise<string> {
-    const isTaken = await this.database.prisma.user.findUnique({ where: { name } });
-    if (!isTaken && name !== FIRST_USER) return name;
-    return `${Array.from(name).slice(0, 90).join('')}+${hashOf(identity).slice(0, 8)}`;
+    const stem = Array.from(name).slice(0, 90).join('');
+    let free = name;
+    for (let seed = identity; free === FIRST_USER || (await this.isTaken(free)); seed += '+') {
+      free = `${stem}+${hashOf(seed).slice(0, 8)}`;
+    }
+    return free;
+  }
+
+  private async isTaken(name: string): Promise<boolean> {
+    return (await this.database.prisma.user.count({ where: { name } })) > 0;
   }
 
   private async record(user: User, address: string): Promise<void> {
