@@ -4,6 +4,8 @@ import { useEngine } from '../support/engine';
 
 let release: () => void;
 const engine = useEngine({
+  // The kit makes its own keys for these, as it does when they are left out.
+  settings: { TMINUS_API_KEY: '', TMINUS_SECRET_KEY: undefined },
   handlers: { hang: () => new Promise<void>((resolve) => (release = resolve)) },
 });
 const advance = (body: object) => engine.api.send('POST', '/test-clock/advance', body);

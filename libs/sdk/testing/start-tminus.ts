@@ -41,7 +41,7 @@ export async function startTminus(
   const close = (): Promise<void> => (closing ??= closeOnce());
 
   try {
-    const apiKey = options.settings?.TMINUS_API_KEY ?? randomBytes(24).toString('hex');
+    const apiKey = options.settings?.TMINUS_API_KEY?.trim() || randomBytes(24).toString('hex');
     const settings = settingsFor(database.url, apiKey, options);
     const imports = [
       DatabaseModule.forRoot(settings),
@@ -65,11 +65,13 @@ function settingsFor(
   apiKey: string,
   { now = new Date(), settings }: TestTminusOptions,
 ): Settings {
+  // As in the environment, a blank setting counts as not set.
+  const given = Object.entries(settings ?? {}).filter(([, value]) => value?.trim());
   return new Settings({
     TMINUS_PORT: '0',
     TMINUS_SHUTDOWN_GRACE: '0s',
     TMINUS_SECRET_KEY: process.env.TMINUS_SECRET_KEY?.trim() || newSecretKey(),
-    ...settings,
+    ...Object.fromEntries(given),
     DATABASE_URL: databaseUrl,
     TMINUS_API_KEY: apiKey,
     TMINUS_TEST_CLOCK: typeof now === 'object' ? now.toISOString() : String(now),
