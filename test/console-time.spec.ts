@@ -179,6 +179,17 @@ it('previews a feed, shows what it could not read, and leaves its events to it',
   await page.getByText('Up to date').waitFor();
   await page.getByText('1 event could not be read').waitFor();
 
+  await openDialog(page, 'Edit');
+  await field(page, 'Subject').fill('Mine');
+  const [own, theirs] = [{ before: '15m' }, { before: '15m', attendees: true }];
+  await cluster.api.put('/feeds/team', { timeZone: 'Asia/Shanghai', reminders: [own, theirs] });
+  await button(page, 'Save').click();
+  await page.getByText('Somebody else changed this after you opened it').waitFor();
+  await submitDialog(page, 'Save');
+  expect(await cluster.api.get('/feeds/team')).toMatchObject({
+    reminders: [{ ...own, payload: { subject: 'Mine' } }, theirs],
+  });
+
   await link(page, 'Stand-up').click();
   await page.getByText('can be changed only through').waitFor();
   expect(await button(page, 'Edit').count()).toBe(0);

@@ -28,7 +28,7 @@ export function reminderValuesOf(given: Reminder | FeedRule): ReminderValues {
     ...dayValuesOf(given),
     attendees,
     kept: { id: id ?? undefined, handler, payload },
-    origin: JSON.stringify(id ?? [recipient, before, after, atTime, handler]),
+    origin: JSON.stringify([id ?? [recipient, before, after, atTime, handler], alarms, attendees]),
   };
 }
 

@@ -8,6 +8,7 @@ import { useSave } from '../api/use-save';
 import { WithFirstChannel } from '../events/message-fields';
 import { ReminderFields } from '../events/reminder-fields';
 import {
+  mergedReminders,
   newReminder,
   reminderOf,
   type ReminderValues,
@@ -63,10 +64,13 @@ function FeedForm({ feed, channel, onClose }: FeedDialogProps & { channel: strin
   const words = useWords();
   const navigate = useNavigate();
   const firstGroup = useFirstGroup();
-  const { fields, change } = useSave({
+  const { fields, change } = useSave<Feed, FeedValues>({
     record: feed,
     valuesOf: (stored) => valuesOf(stored, firstGroup, channel),
     reload: ({ name, group }) => api.feeds.get(name, { group }),
+    merge: (base, typed, theirs) => ({
+      reminders: mergedReminders(base.reminders, typed.reminders, theirs.reminders),
+    }),
     async save({ values }, options) {
       const settings = {
         ...sourceOf(values),
