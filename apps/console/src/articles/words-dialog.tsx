@@ -9,16 +9,9 @@ import { useSave } from '../api/use-save';
 import { type Closable, Dialog } from '../ui/dialog';
 import { Form } from '../ui/form';
 import { Loaded } from '../ui/loaded';
-import { linesOf } from '../ui/use-fields';
+import { linesOf, mergedNames } from '../ui/use-fields';
 import { useWords } from '../ui/words';
 import { useArticleTexts } from './texts';
-
-/** Their list, with the words that the user has added and without those that the user has removed. */
-function merged(base: string[], typed: string[], theirs: string[]): string[] {
-  const [before, kept] = [new Set(base), new Set(typed)];
-  const added = typed.filter((word) => !before.has(word));
-  return [...new Set([...theirs.filter((word) => kept.has(word) || !before.has(word)), ...added])];
-}
 
 function WordsForm({ list, onClose }: Closable & { list: SensitiveWords }): ReactNode {
   const t = useArticleTexts();
@@ -28,7 +21,9 @@ function WordsForm({ list, onClose }: Closable & { list: SensitiveWords }): Reac
     valuesOf: (stored = list) => ({ words: stored.words.join('\n') }),
     reload: () => api.articles.sensitiveWords(),
     merge: (base, typed, theirs) => ({
-      words: merged(linesOf(base.words), linesOf(typed.words), linesOf(theirs.words)).join('\n'),
+      words: mergedNames(linesOf(base.words), linesOf(typed.words), linesOf(theirs.words)).join(
+        '\n',
+      ),
     }),
     save: async ({ values }, options) => {
       const saved = await api.articles.setSensitiveWords(linesOf(values.words), options);

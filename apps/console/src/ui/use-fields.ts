@@ -46,7 +46,7 @@ export interface FormState {
   refuse: (error: Error | undefined) => void;
 }
 
-/** Gives the values that hold lists, with both the user's changes and somebody else's. */
+/** Gives values with both the user's changes and somebody else's. Lists of names need none. */
 export type Merge<Values> = (initial: Values, typed: Values, theirs: Values) => Partial<Values>;
 
 export interface Fields<Values> extends FormPart<Values>, FormState {
@@ -61,6 +61,33 @@ export function isSame(one: unknown, other: unknown): boolean {
   return (
     one instanceof Object && other instanceof Object && stringifyJson(one) === stringifyJson(other)
   );
+}
+
+/** Their list, with the names that the user has added and without those that the user has removed. */
+export function mergedNames(base: string[], typed: string[], theirs: string[]): string[] {
+  const [before, kept] = [new Set(base), new Set(typed)];
+  const added = typed.filter((name) => !before.has(name));
+  return [...new Set([...theirs.filter((name) => kept.has(name) || !before.has(name)), ...added])];
+}
+
+function isNames(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+/** Merges each value that is a list of names, such as tags or groups. */
+function mergedLists<Values extends object>(
+  initial: Values,
+  typed: Values,
+  theirs: Values,
+): Partial<Values> {
+  const lists = (Object.keys(typed) as (keyof Values)[]).flatMap((name) => {
+    // Null stands for no limit, so two lists that replace it both begin empty.
+    const [base, own, their] = [initial[name] ?? [], typed[name], theirs[name]];
+    return isNames(base) && isNames(own) && isNames(their)
+      ? [[name, mergedNames(base, own, their)]]
+      : [];
+  });
+  return Object.fromEntries(lists) as Partial<Values>;
 }
 
 function inside(path: string, refused: Refused | undefined): Refused | undefined {
@@ -124,7 +151,10 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
     setState((old) => {
       const typed = differing(old.initial, old.values);
       const changed = differing(old.initial, theirs);
-      const merged = merge?.(old.initial, old.values, theirs) ?? {};
+      const merged = {
+        ...mergedLists(old.initial, old.values, theirs),
+        ...merge?.(old.initial, old.values, theirs),
+      };
       return {
         initial: theirs,
         values: { ...theirs, ...typed, ...merged },
