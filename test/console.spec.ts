@@ -238,7 +238,7 @@ it("keeps a payload's digits and a job's time through an edit, and refuses a sta
 
   await button(page, 'Edit').click();
   await field(page, 'Description').fill('Mine');
-  await field(page, 'Tags').fill('mine');
+  await field(page, 'Tags').fill('mine，ours');
   await field(page, 'Tags').press('Enter');
   await cluster.api.patch(`/jobs/${job.id}`, { description: 'Theirs', tags: ['theirs'] });
   await button(page, 'Save').click();
@@ -246,7 +246,11 @@ it("keeps a payload's digits and a job's time through an edit, and refuses a sta
   expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ description: 'Theirs' });
   await button(page, 'Save').click();
   await page.waitForURL(`/jobs/${job.id}`);
-  expect((await cluster.api.get(`/jobs/${job.id}`)).tags.sort()).toEqual(['mine', 'theirs']);
+  expect((await cluster.api.get(`/jobs/${job.id}`)).tags.sort()).toEqual([
+    'mine',
+    'ours',
+    'theirs',
+  ]);
 });
 
 it('keeps a search in the URL, and stops all its matches after showing their count', async () => {

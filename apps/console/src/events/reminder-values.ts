@@ -1,7 +1,7 @@
 /** How an event's reminder or a feed's rule becomes the texts of a form, and back. */
 import type { FeedRule, NewReminder, Reminder } from '#sdk/client';
 import { dayRulesOf, type DayValues, dayValuesOf } from '../time/day-rules';
-import { differing, linesOf, unlessBlank } from '../ui/use-fields';
+import { differing, newNamesIn, unlessBlank } from '../ui/use-fields';
 import { type MessageValues, messageValuesOf, payloadWith } from './message-values';
 
 type FieldName = 'offset' | 'side' | 'recipient' | 'timeZone' | 'locale';
@@ -55,13 +55,6 @@ export function reminderOf(values: ReminderValues): FeedRule {
 
 export function attendeesOf(rows: readonly ReminderValues[]): string[] {
   return [...new Set(rows.flatMap(({ recipient }) => unlessBlank(recipient) ?? []))];
-}
-
-/** What was pasted or typed through an input method can be a whole list. */
-function newNamesIn(typed: readonly string[], known: readonly string[]): string[] {
-  const isNew = (name: string): boolean => !known.includes(name);
-  const names = typed.filter(isNew).flatMap((text) => linesOf(text.replace(/[,;，；、]/g, '\n')));
-  return [...new Set(names)].filter(isNew);
 }
 
 /** Somebody new gets the reminders that the last attendee has. */

@@ -1,5 +1,5 @@
-import { TagsInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { NamesInput } from './names-input';
 import { useWords } from './words';
 
 interface TagsFieldProps {
@@ -9,5 +9,5 @@ interface TagsFieldProps {
 }
 
 export function TagsField(props: TagsFieldProps): ReactNode {
-  return <TagsInput label={useWords().tags} {...props} />;
+  return <NamesInput label={useWords().tags} {...props} />;
 }

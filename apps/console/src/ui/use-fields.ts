@@ -192,3 +192,10 @@ export function unlessBlank(text: string): string | undefined {
 export function linesOf(text: string): string[] {
   return text.split('\n').flatMap((line) => unlessBlank(line) ?? []);
 }
+
+/** What was pasted or typed through an input method can be a whole list. */
+export function newNamesIn(typed: readonly string[], known: readonly string[]): string[] {
+  const isNew = (name: string): boolean => !known.includes(name);
+  const names = typed.filter(isNew).flatMap((text) => linesOf(text.replace(/[,;，；、]/g, '\n')));
+  return [...new Set(names)].filter(isNew);
+}

@@ -1,5 +1,6 @@
-import { Checkbox, TagsInput } from '@mantine/core';
+import { Checkbox } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { NamesInput } from '../../ui/names-input';
 import { useGroupTexts } from './texts';
 
 interface AllowListProps {
@@ -20,7 +21,7 @@ export function AllowList({ kind, names, error, onChange }: AllowListProps): Rea
         onChange={({ target }) => onChange(target.checked ? [] : null)}
       />
       {names && (
-        <TagsInput
+        <NamesInput
           label={t.allowed[kind]}
           description={t.allowedHint}
           value={names}
