@@ -43,7 +43,9 @@ it('makes a calendar from a file, and keeps the file when a day is added', async
   await page.goto('/calendars/view?key=shop&year=2097');
   await openDialog(page, 'Edit');
   await field(page, 'Make-up working days').fill('2097-03-09');
+  await field(page, 'Other complete years').fill('２０９５；2096');
   await submitDialog(page, 'Save');
+  expect((await cluster.api.get('/calendars/shop')).source.knownYears).toEqual([2095, 2096]);
   await page.locator('[datetime="2097-03-09"][title="Make-up working day"]').waitFor();
   expect(await page.getByTitle('Holiday').getAttribute('datetime')).toBe('2097-03-06');
 });

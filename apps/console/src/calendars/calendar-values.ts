@@ -23,6 +23,14 @@ export function valuesOf(calendar: Calendar | undefined, storedFile: string): Ca
   };
 }
 
+/** An input method may give full-width digits and marks. */
+function yearsIn(text: string): number[] | undefined {
+  return text
+    .normalize('NFKC')
+    .match(/[^\s,;、]+/g)
+    ?.map(Number);
+}
+
 export function sourceOf(values: CalendarValues): CalendarSource {
   return {
     workdays: values.workdays.length > 0 ? values.workdays : undefined,
@@ -30,7 +38,7 @@ export function sourceOf(values: CalendarValues): CalendarSource {
     region: unlessBlank(values.region),
     holidays: linesOf(values.holidays),
     extraWorkdays: linesOf(values.extraWorkdays),
-    knownYears: values.knownYears.match(/[^\s,，、]+/g)?.map(Number),
+    knownYears: yearsIn(values.knownYears),
     ics: values.ics,
   };
 }
