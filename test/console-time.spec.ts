@@ -76,7 +76,9 @@ it('schedules by a rule, and shows what was moved and what is provisional', asyn
   await link(page, 'report').click();
   await page.getByText('Why it was moved').waitFor();
 
-  await page.goto('/agenda?date=2098-03-04&span=day&handler=work');
+  await page.goto('/agenda?date=2097-11-25&span=day&handler=work');
+  await field(page, 'Date').pressSequentially('03042098');
+  await page.waitForURL(/date=2098-03-04/);
   await page.getByText('Nothing is due').waitFor();
   await button(page, 'Later').click();
   await rowOf(page, 'report').getByText('Provisional').waitFor();

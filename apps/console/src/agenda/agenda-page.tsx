@@ -1,6 +1,6 @@
 import { Button, Group, SegmentedControl, TextInput } from '@mantine/core';
 import { DateTime } from 'luxon';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { UnknownYears } from '../calendars/unknown-years';
 import { usePreferences } from '../preferences/preferences';
 import { GroupFilter } from '../settings/groups/group-inputs';
@@ -16,6 +16,31 @@ import { AgendaDay } from './agenda-day';
 import { useAgendaTexts } from './texts';
 
 const SPANS = { day: { days: 1, limit: 50 }, week: { days: 7, limit: 10 } };
+
+interface DateInputProps {
+  value: string;
+  onChange: (date: string) => void;
+}
+
+/** A date is blank or in the year 2 while it is typed, so only a whole one is passed on. */
+function DateInput({ value, onChange }: DateInputProps): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <TextInput
+      type="date"
+      min="1970-01-01"
+      max="2199-12-31"
+      mr="auto"
+      aria-label={useAgendaTexts().date}
+      value={typed ?? value}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        if (target.value && target.validity.valid) onChange(target.value);
+      }}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}
 
 export function AgendaPage(): ReactNode {
   const t = useAgendaTexts();
@@ -48,13 +73,7 @@ export function AgendaPage(): ReactNode {
         <Button variant="default" onClick={() => filters.set('date', null)}>
           {t.today}
         </Button>
-        <TextInput
-          type="date"
-          mr="auto"
-          aria-label={t.date}
-          value={first.toISODate() ?? ''}
-          onChange={({ target }) => filters.set('date', target.value)}
-        />
+        <DateInput value={first.toISODate() ?? ''} onChange={(day) => filters.set('date', day)} />
         <GroupFilter filters={filters} />
         <TextFilter filters={filters} name="handler" label={words.handler} />
       </Group>
