@@ -68,7 +68,7 @@ it("changes one limit, and keeps somebody else's change to another", async () =>
   const page = await visit('/limits');
   await choose(page, 'Actions: sms', 'Edit');
   await page.locator('[role=dialog]:focus-within').waitFor();
-  await field(page, 'Concurrency').first().fill('3');
+  await field(page, 'Concurrency').first().fill('３');
   await cluster.api.put('/limits/sms', { rate: { count: 9, per: '1m' } });
   await button(page, 'Save').click();
   await page.getByRole('dialog').getByRole('alert').waitFor();

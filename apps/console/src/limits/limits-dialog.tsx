@@ -34,9 +34,11 @@ function valuesOf(limits: HandlerLimits | undefined): Values {
   };
 }
 
-/** The API reads numbers from text, and names the field of one that it cannot read. */
+/** The API reads numbers from ASCII digits, and names the field of one that it cannot read. */
 function limitsIn(values: Values, scope: Scope): Limits {
-  const [concurrency, count, per] = NAMES[scope].map((name) => unlessBlank(values[name]));
+  const [concurrency, count, per] = NAMES[scope].map((name) =>
+    unlessBlank(values[name].normalize('NFKC')),
+  );
   return { concurrency, rate: (count ?? per) && { count, per } } as Limits;
 }
 
