@@ -310,7 +310,11 @@ it('adds a group and its operator, who changes their password and creates an eve
   await choose(page, 'admin (Admin)', 'Log out');
   await page.getByRole('heading', { name: 'Log in' }).waitFor();
 
+  await cluster.api.post('/pause', { handler: 'idle' });
   await logIn(page, 'seller', 'the first password');
+  await page.getByText('has paused idle in every group').waitFor();
+  expect(await button(page, 'Resume').count()).toBe(0);
+  await cluster.api.post('/resume', { handler: 'idle' });
   await choose(page, 'seller (Operator)', 'Change password');
   await page.locator('[role=dialog]:focus-within').waitFor();
   await field(page, 'Current password').fill('the first password');
@@ -474,7 +478,7 @@ describe('every page', () => {
     offered.delete('Load more');
     expect(offered).toEqual(new Set(['Filters', 'Open the calendar']));
 
-    for (const path of ['/jobs/new', '/settings/users']) {
+    for (const path of ['/jobs/new', '/settings/users', '/settings/erasure']) {
       await page.goto(path);
       await page.getByText('Your role may not open this page').waitFor();
     }

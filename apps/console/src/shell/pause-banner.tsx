@@ -5,7 +5,7 @@ import type { Pause } from '#sdk/client';
 import { api } from '../api/client';
 import { announceFailure, useChange } from '../api/use-change';
 import { useLimitTexts } from '../limits/texts';
-import { useMay } from '../session/session';
+import { useMay, useSession } from '../session/session';
 import { RelativeTime } from '../time/time';
 import { Notice } from '../ui/notice';
 import { TextLink } from '../ui/text-link';
@@ -15,6 +15,9 @@ function PauseNotice({ pause }: { pause: Pause }): ReactNode {
   const { handler, group } = pause;
   const covered = { ...(handler && { handler }), ...(group && { group }) };
   const resume = useChange(() => api.pauses.resume(covered));
+  const { groups } = useSession();
+  // A pause of every group is not for a user of some groups to lift.
+  const mayResume = useMay('operate') && (groups === null || Boolean(group));
   const filter = new URLSearchParams({ state: 'pending', ...covered });
   return (
     <Notice tone="warning" title={t.paused(pause)}>
@@ -23,7 +26,7 @@ function PauseNotice({ pause }: { pause: Pause }): ReactNode {
         <TextLink c="inherit" underline="always" to={`/runs?${filter.toString()}`}>
           {t.seeRuns}
         </TextLink>
-        {useMay('operate') && (
+        {mayResume && (
           <Button
             size="compact-sm"
             loading={resume.isPending}

@@ -32,7 +32,10 @@ const settings: RouteObject[] = [
   { index: true, element: <Navigate to="channels" replace /> },
   { path: 'channels', Component: ChannelsTab },
   { path: 'groups', Component: GroupsTab },
-  { path: 'erasure', Component: ErasureTab },
+  {
+    element: <Restricted to="operate" />,
+    children: [{ path: 'erasure', Component: ErasureTab }],
+  },
   { path: 'audit', Component: AuditTab },
   {
     element: <Restricted to="grant" />,
