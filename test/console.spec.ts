@@ -240,10 +240,18 @@ it("keeps a payload's digits and a job's time through an edit, and refuses a sta
   await field(page, 'Description').fill('Mine');
   await field(page, 'Tags').fill('mine，ours');
   await field(page, 'Tags').press('Enter');
-  await cluster.api.patch(`/jobs/${job.id}`, { description: 'Theirs', tags: ['theirs'] });
+  await page.getByText('Debounce', { exact: true }).click();
+  const theirs = {
+    description: 'Theirs',
+    tags: ['theirs'],
+    schedule: { cron: 'TZ=UTC 0 9 1 1 *' },
+  };
+  await cluster.api.patch(`/jobs/${job.id}`, theirs);
   await button(page, 'Save').click();
   await page.getByText('Somebody else changed this after you opened it').waitFor();
   expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ description: 'Theirs' });
+  await page.getByText('Somebody else changed this to: Cron').waitFor();
+  await page.getByText('Cron', { exact: true }).click();
   await button(page, 'Save').click();
   await page.waitForURL(`/jobs/${job.id}`);
   expect((await cluster.api.get(`/jobs/${job.id}`)).tags.sort()).toEqual([

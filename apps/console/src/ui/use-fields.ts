@@ -34,6 +34,8 @@ export interface FormPart<Values> {
   text: (name: TextNames<Values>, ...paths: string[]) => TextProps;
   /** The same refusal, for an input that does not hold text. */
   errorAt: (name: string, ...paths: string[]) => string | undefined;
+  /** What somebody else has chosen where the user chose too, by its label among `choices`. */
+  noteAt: (name: keyof Values, choices?: Record<string, string>) => string | undefined;
   /** The same values, for inputs whose fields the API has inside `path`. */
   under: (path: string) => FormPart<Values>;
   /** One row of a list, whose fields the API has inside `path`, such as `reminders[0]`. */
@@ -95,12 +97,12 @@ function inside(path: string, refused: Refused | undefined): Refused | undefined
   return { ...refused, path: refused.path.slice(path.length + 1) };
 }
 
-/** Ties inputs to values. `notes` are shown at the inputs that they name. */
+/** Ties inputs to values. `noteAt` gives what is shown at an input. */
 function partOfForm<Values>(
   values: Values,
   set: FormPart<Values>['set'],
   refused?: Refused,
-  notes: Partial<Record<keyof Values, string>> = {},
+  noteAt: FormPart<Values>['noteAt'] = () => undefined,
 ): FormPart<Values> {
   const errorAt = (name: string, ...paths: string[]): string | undefined => {
     if (!refused) return undefined;
@@ -114,6 +116,7 @@ function partOfForm<Values>(
     values,
     set,
     errorAt,
+    noteAt,
     text: (name, ...paths) => {
       const error = errorAt(String(name), ...paths);
       return {
@@ -121,10 +124,10 @@ function partOfForm<Values>(
         onChange: (edit) =>
           set({ [name]: typeof edit === 'string' ? edit : edit.target.value } as Partial<Values>),
         ...(error && { error, 'aria-invalid': true }),
-        ...(notes[name] && { description: notes[name] }),
+        ...(noteAt(name) && { description: noteAt(name) }),
       };
     },
-    under: (path) => partOfForm(values, set, inside(path, refused), notes),
+    under: (path) => partOfForm(values, set, inside(path, refused), noteAt),
     row: (path, row, setRow) => partOfForm(row, setRow, inside(path, refused)),
   };
 }
@@ -164,11 +167,13 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
 
   const path = error instanceof TminusError ? error.field : undefined;
   const refused = error && path ? { path, text: wordError(error) } : undefined;
-  const notes = Object.fromEntries(
-    contested.flatMap((name) => (isChanged(name) ? [[name, t.theirs(String(initial[name]))]] : [])),
-  ) as Partial<Record<keyof Values, string>>;
+  const noteAt: FormPart<Values>['noteAt'] = (name, choices) => {
+    if (!contested.includes(name) || !isChanged(name)) return undefined;
+    const theirs = String(initial[name]);
+    return t.theirs(choices?.[theirs] ?? theirs);
+  };
   return {
-    ...partOfForm(values, set, refused, notes),
+    ...partOfForm(values, set, refused, noteAt),
     initial,
     isChanged,
     isUnsaved: isChanged(...names),

@@ -1,4 +1,13 @@
-import { Chip, Group, NativeSelect, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import {
+  Chip,
+  Group,
+  NativeSelect,
+  SimpleGrid,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
 import { DayRuleFields, QuietHoursFields } from '../../time/day-rule-fields';
 import { RuleInput } from '../../time/rule-input';
@@ -55,6 +64,7 @@ export function ScheduleFields({ fields }: { fields: FormPart<JobValues> }): Rea
       {...(name === 'offset' ? text(name, 'before', 'after') : text(name))}
     />
   );
+  const modeNote = fields.noteAt('mode', t.modes);
   const zone = <ZoneInput {...text('timeZone')} />;
   const inputs: Record<Mode, ReactNode> = {
     startTime: (
@@ -130,6 +140,11 @@ export function ScheduleFields({ fields }: { fields: FormPart<JobValues> }): Rea
           ))}
         </Group>
       </Chip.Group>
+      {modeNote && (
+        <Text size="xs" c="dimmed">
+          {modeNote}
+        </Text>
+      )}
       <SimpleGrid cols={{ base: 1, xs: 2 }}>{inputs[values.mode as Mode]}</SimpleGrid>
       <Restrictions fields={fields} />
     </Stack>

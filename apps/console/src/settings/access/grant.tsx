@@ -25,7 +25,7 @@ export function useGrantColumns(): Column<Grant>[] {
 }
 
 interface GrantFieldsProps {
-  fields: Pick<FormPart<Grant>, 'values' | 'set' | 'errorAt'>;
+  fields: Pick<FormPart<Grant>, 'values' | 'set' | 'errorAt' | 'noteAt'>;
 }
 
 export function GrantFields({ fields }: GrantFieldsProps): ReactNode {
@@ -33,6 +33,7 @@ export function GrantFields({ fields }: GrantFieldsProps): ReactNode {
     values: { role, groups },
     set,
     errorAt,
+    noteAt,
   } = fields;
   const t = useAccessTexts();
   const { roles } = useSessionTexts();
@@ -41,7 +42,7 @@ export function GrantFields({ fields }: GrantFieldsProps): ReactNode {
     <>
       <NativeSelect
         label={t.role}
-        description={t.roleHints[role]}
+        description={noteAt('role', roles) ?? t.roleHints[role]}
         data={choicesOf(roles)}
         value={role}
         onChange={({ target }) => set({ role: target.value as Grant['role'] })}
