@@ -47,9 +47,11 @@ it("edits an event without losing what the form hides, or somebody else's attend
   await field(page, 'Subject').fill('Review');
   await rowOf(page, 'bob@example.com').getByText('Is cancelled').waitFor();
   await rowOf(page, 'cy@example.com').getByText('Is added').waitFor();
-  const reminders = [remind('di'), remind('ann'), remind('bob'), other];
+  const theirAnn = { ...remind('ann'), payload: { ...payload, subject: 'Hers' } };
+  const reminders = [remind('di'), theirAnn, remind('bob'), other];
   await cluster.api.patch('/events/review', { title: 'Theirs', reminders });
   await meetConflict(page, 'Save');
+  await page.getByText('Somebody else changed this to: Hers').waitFor();
   await submitDialog(page, 'Save');
 
   const edited = (name: string) => ({

@@ -9,7 +9,7 @@ import { useSave } from '../api/use-save';
 import { type Closable, Dialog } from '../ui/dialog';
 import { Form } from '../ui/form';
 import { Loaded } from '../ui/loaded';
-import { linesOf, mergedNames } from '../ui/use-fields';
+import { linesOf, mergedNames } from '../ui/name-lists';
 import { useWords } from '../ui/words';
 import { useArticleTexts } from './texts';
 

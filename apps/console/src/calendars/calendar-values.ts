@@ -1,6 +1,7 @@
 /** How a calendar becomes the values of its form, and how those become a request. */
 import type { Calendar, CalendarSource } from '#sdk/client';
-import { linesOf, unlessBlank } from '../ui/use-fields';
+import { linesOf } from '../ui/name-lists';
+import { unlessBlank } from '../ui/use-fields';
 
 type TextName = 'name' | 'country' | 'region' | 'holidays' | 'extraWorkdays' | 'knownYears';
 type CalendarValues = Record<TextName, string> &

@@ -40,10 +40,12 @@ export function MessageFields({ rows, set }: MessageFieldsProps): ReactNode {
     return {
       ...(others.length > 0 ? { value: '', placeholder: t.mixed } : { value }),
       onChange: (edit) => set({ [name]: typeof edit === 'string' ? edit : edit.target.value }),
+      description: rows.map((row) => row.noteAt(name)).find(Boolean),
       error: rows.map((row) => row.errorAt(name, `payload.${name}`)).find(Boolean),
     };
   };
   const { placeholder: mixed, ...channel } = input('channel');
+  const text = input('text');
   const choices = [
     ...(mixed ? [{ value: MIXED, label: mixed, disabled: true }] : []),
     ...[...new Set([...names, channel.value])].filter(Boolean),
@@ -60,7 +62,12 @@ export function MessageFields({ rows, set }: MessageFieldsProps): ReactNode {
         />
         <TextInput label={t.subject} {...input('subject')} />
       </SimpleGrid>
-      <Textarea resize="vertical" label={t.text} description={t.textHint} {...input('text')} />
+      <Textarea
+        resize="vertical"
+        label={t.text}
+        {...text}
+        description={text.description ?? t.textHint}
+      />
       {rows.some(({ values }) => !values.channel) && (
         <Notice tone="info">{names.length > 0 ? t.logOnlyHint : t.noChannelsHint}</Notice>
       )}

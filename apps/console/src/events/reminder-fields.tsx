@@ -19,7 +19,6 @@ import { Plus, SlidersHorizontal, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DayRuleFields } from '../time/day-rule-fields';
 import { ZoneInput } from '../time/zone-input';
-import { choicesOf } from '../ui/choices';
 import type { FormPart } from '../ui/use-fields';
 import { useWords } from '../ui/words';
 import { MessageFields } from './message-fields';
@@ -62,8 +61,7 @@ function ReminderRow({ fields, isForFeed, onRemove }: ReminderRowProps): ReactNo
         <NativeSelect
           maw={values.side === 'alarms' ? undefined : 110}
           aria-label={t.side}
-          data={choicesOf(sides)}
-          {...text('side')}
+          {...fields.choice('side', sides)}
         />
         <TextInput
           flex="1 1 8rem"

@@ -1,12 +1,14 @@
 /** How an event's reminder or a feed's rule becomes the texts of a form, and back. */
 import type { FeedRule, NewReminder, Reminder } from '#sdk/client';
 import { dayRulesOf, type DayValues, dayValuesOf } from '../time/day-rules';
-import { differing, newNamesIn, unlessBlank } from '../ui/use-fields';
+import { newNamesIn } from '../ui/name-lists';
+import { type Contested, contestedIn, differing, unlessBlank } from '../ui/use-fields';
 import { type MessageValues, messageValuesOf, payloadWith } from './message-values';
 
 type FieldName = 'offset' | 'side' | 'recipient' | 'timeZone' | 'locale';
 
-export interface ReminderValues extends Record<FieldName, string>, MessageValues, DayValues {
+export interface ReminderValues
+  extends Record<FieldName, string>, MessageValues, DayValues, Contested<ReminderValues> {
   attendees: boolean;
   /** What the form has no input for. */
   kept: Pick<NewReminder, 'id' | 'handler' | 'payload'>;
@@ -72,6 +74,7 @@ export function withAttendees(rows: readonly ReminderValues[], wanted: string[])
       recipient,
       kept: { ...row.kept, id: undefined },
       origin: undefined,
+      theirs: undefined,
     })),
   );
   const stays = (row: ReminderValues): boolean =>
@@ -91,7 +94,8 @@ export function mergedReminders(
     const [old, their] = [before.get(row.origin), stored.get(row.origin)];
     if (!old) return [row];
     const changes = differing(old, row);
-    return their || Object.keys(changes).length > 0 ? [{ ...(their ?? old), ...changes }] : [];
+    if (their) return [{ ...their, ...changes, theirs: contestedIn(old, row, their) }];
+    return Object.keys(changes).length > 0 ? [row] : [];
   });
   return [...own, ...theirs.filter(({ origin }) => !before.has(origin))];
 }

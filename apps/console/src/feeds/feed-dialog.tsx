@@ -17,7 +17,6 @@ import {
 import { GroupInput, useFirstGroup } from '../settings/groups/group-inputs';
 import { LOCAL_ZONE } from '../time/format';
 import { ZoneInput } from '../time/zone-input';
-import { choicesOf } from '../ui/choices';
 import { type Closable, Dialog } from '../ui/dialog';
 import { FileField, type PickedFile, textOf } from '../ui/file-field';
 import { Form } from '../ui/form';
@@ -105,7 +104,7 @@ function FeedForm({ feed, channel, onClose }: FeedDialogProps & { channel: strin
               <GroupInput {...text('group')} />
             </>
           )}
-          <NativeSelect label={t.source} data={choicesOf(t.sources)} {...text('source')} />
+          <NativeSelect label={t.source} {...fields.choice('source', t.sources)} />
           {isFile ? (
             <FileField
               label={t.file}

@@ -1,13 +1,13 @@
 import { NativeSelect, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCalendars } from '../calendars/use-calendars';
-import { choicesOf } from '../ui/choices';
 import type { Fields, TextProps } from '../ui/use-fields';
 import { type DayValues, quietHoursOf, type QuietValues } from './day-rules';
 import { useTimeTexts } from './texts';
 
 type Part<Values> = Pick<Fields<Values>, 'values'> & {
   text: (name: keyof Values, ...paths: string[]) => TextProps;
+  choice: Fields<Values>['choice'];
 };
 
 /** Two cells of a form's grid. */
@@ -55,8 +55,7 @@ export function DayRuleFields({ fields, recurs, hasOffset }: DayRuleFieldsProps)
       <NativeSelect
         label={t.onDayOff}
         disabled={!values.calendar}
-        data={choicesOf({ '': recurs ? t.skip : t.stay, ...t.shifts })}
-        {...text('onDayOff')}
+        {...fields.choice('onDayOff', { '': recurs ? t.skip : t.stay, ...t.shifts })}
       />
       <QuietHoursFields fields={fields} />
       {hasOffset && (

@@ -1,6 +1,6 @@
 import { TagsInput, type TagsInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { newNamesIn } from './use-fields';
+import { newNamesIn } from './name-lists';
 
 interface NamesInputProps extends TagsInputProps {
   value: string[];

@@ -3,6 +3,8 @@ import { stringifyJson } from '#platform/json';
 import { TminusError } from '#sdk/client';
 import { useErrorText } from '../problems/error-text';
 import { useRefusalTexts } from '../problems/texts';
+import { choicesOf } from './choices';
+import { mergedLists } from './name-lists';
 
 type TextNames<Values> = {
   [Name in keyof Values]: string extends Values[Name] ? Name : never;
@@ -23,6 +25,11 @@ interface Refused {
   text: string;
 }
 
+export interface Contested<Values> {
+  /** What somebody else has stored in the fields that the user has changed too. */
+  theirs?: Partial<Values>;
+}
+
 export interface FormPart<Values> {
   values: Values;
   set: (changes: Partial<Values>) => void;
@@ -32,14 +39,23 @@ export interface FormPart<Values> {
    * path '' names the row as a whole.
    */
   text: (name: TextNames<Values>, ...paths: string[]) => TextProps;
+  /** The same for a select, with its options from their labels by value. */
+  choice: (
+    name: TextNames<Values>,
+    labels: Record<string, string>,
+  ) => TextProps & { data: ReturnType<typeof choicesOf> };
   /** The same refusal, for an input that does not hold text. */
   errorAt: (name: string, ...paths: string[]) => string | undefined;
-  /** What somebody else has chosen where the user chose too, by its label among `choices`. */
-  noteAt: (name: keyof Values, choices?: Record<string, string>) => string | undefined;
+  /** What somebody else has chosen where the user chose too, by its label among `labels`. */
+  noteAt: (name: keyof Values, labels?: Record<string, string>) => string | undefined;
   /** The same values, for inputs whose fields the API has inside `path`. */
   under: (path: string) => FormPart<Values>;
   /** One row of a list, whose fields the API has inside `path`, such as `reminders[0]`. */
-  row: <Row>(path: string, values: Row, set: (changes: Partial<Row>) => void) => FormPart<Row>;
+  row: <Row extends Contested<Row>>(
+    path: string,
+    values: Row,
+    set: (changes: Partial<Row>) => void,
+  ) => FormPart<Row>;
 }
 
 /** What a `Form` needs of its fields. */
@@ -65,45 +81,29 @@ export function isSame(one: unknown, other: unknown): boolean {
   );
 }
 
-/** Their list, with the names that the user has added and without those that the user has removed. */
-export function mergedNames(base: string[], typed: string[], theirs: string[]): string[] {
-  const [before, kept] = [new Set(base), new Set(typed)];
-  const added = typed.filter((name) => !before.has(name));
-  return [...new Set([...theirs.filter((name) => kept.has(name) || !before.has(name)), ...added])];
-}
-
-function isNames(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((item) => typeof item === 'string');
-}
-
-/** Merges each value that is a list of names, such as tags or groups. */
-function mergedLists<Values extends object>(
-  initial: Values,
-  typed: Values,
-  theirs: Values,
-): Partial<Values> {
-  const lists = (Object.keys(typed) as (keyof Values)[]).flatMap((name) => {
-    // Null stands for no limit, so two lists that replace it both begin empty.
-    const [base, own, their] = [initial[name] ?? [], typed[name], theirs[name]];
-    return isNames(base) && isNames(own) && isNames(their)
-      ? [[name, mergedNames(base, own, their)]]
-      : [];
-  });
-  return Object.fromEntries(lists) as Partial<Values>;
-}
-
 function inside(path: string, refused: Refused | undefined): Refused | undefined {
   if (!refused || !`${refused.path}.`.startsWith(`${path}.`)) return undefined;
   return { ...refused, path: refused.path.slice(path.length + 1) };
 }
 
-/** Ties inputs to values. `noteAt` gives what is shown at an input. */
+interface Remarks<Values> extends Contested<Values> {
+  refused: Refused | undefined;
+  /** Words the note on what somebody else has stored. */
+  wordNote: (theirs: string) => string;
+}
+
+/** Ties inputs to values. */
 function partOfForm<Values>(
   values: Values,
   set: FormPart<Values>['set'],
-  refused?: Refused,
-  noteAt: FormPart<Values>['noteAt'] = () => undefined,
+  remarks: Remarks<Values>,
 ): FormPart<Values> {
+  const { refused, theirs, wordNote } = remarks;
+  const noteAt: FormPart<Values>['noteAt'] = (name, labels) => {
+    if (!theirs || !(name in theirs) || isSame(values[name], theirs[name])) return undefined;
+    const stored = String(theirs[name]);
+    return wordNote(labels?.[stored] ?? stored);
+  };
   const errorAt = (name: string, ...paths: string[]): string | undefined => {
     if (!refused) return undefined;
     const path = refused.path.replace(/\[\d+\]$/, '');
@@ -112,23 +112,30 @@ function partOfForm<Values>(
     const inner = inside(name, refused);
     return inner && `${inner.path}: ${inner.text}`;
   };
+  const text: FormPart<Values>['text'] = (name, ...paths) => {
+    const error = errorAt(String(name), ...paths);
+    return {
+      value: values[name] as string,
+      onChange: (edit) =>
+        set({ [name]: typeof edit === 'string' ? edit : edit.target.value } as Partial<Values>),
+      ...(error && { error, 'aria-invalid': true }),
+      ...(noteAt(name) && { description: noteAt(name) }),
+    };
+  };
   return {
     values,
     set,
     errorAt,
     noteAt,
-    text: (name, ...paths) => {
-      const error = errorAt(String(name), ...paths);
-      return {
-        value: values[name] as string,
-        onChange: (edit) =>
-          set({ [name]: typeof edit === 'string' ? edit : edit.target.value } as Partial<Values>),
-        ...(error && { error, 'aria-invalid': true }),
-        ...(noteAt(name) && { description: noteAt(name) }),
-      };
-    },
-    under: (path) => partOfForm(values, set, inside(path, refused), noteAt),
-    row: (path, row, setRow) => partOfForm(row, setRow, inside(path, refused)),
+    text,
+    choice: (name, labels) => ({
+      ...text(name),
+      data: choicesOf(labels),
+      description: noteAt(name, labels),
+    }),
+    under: (path) => partOfForm(values, set, { ...remarks, refused: inside(path, refused) }),
+    row: (path, row, setRow) =>
+      partOfForm(row, setRow, { refused: inside(path, refused), theirs: row.theirs, wordNote }),
   };
 }
 
@@ -139,7 +146,7 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
   const [{ initial, values, contested }, setState] = useState({
     initial: given,
     values: given,
-    contested: [] as (keyof Values)[],
+    contested: {} as Partial<Values>,
   });
   const [error, refuse] = useState<Error>();
   const names = Object.keys(values) as (keyof Values)[];
@@ -153,7 +160,6 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
   const rebase: Fields<Values>['rebase'] = (theirs, merge): void =>
     setState((old) => {
       const typed = differing(old.initial, old.values);
-      const changed = differing(old.initial, theirs);
       const merged = {
         ...mergedLists(old.initial, old.values, theirs),
         ...merge?.(old.initial, old.values, theirs),
@@ -161,19 +167,14 @@ export function useFields<Values extends object>(given: Values): Fields<Values> 
       return {
         initial: theirs,
         values: { ...theirs, ...typed, ...merged },
-        contested: names.filter((name) => name in typed && name in changed && !(name in merged)),
+        contested: contestedIn(old.initial, old.values, theirs, merged),
       };
     });
 
   const path = error instanceof TminusError ? error.field : undefined;
   const refused = error && path ? { path, text: wordError(error) } : undefined;
-  const noteAt: FormPart<Values>['noteAt'] = (name, choices) => {
-    if (!contested.includes(name) || !isChanged(name)) return undefined;
-    const theirs = String(initial[name]);
-    return t.theirs(choices?.[theirs] ?? theirs);
-  };
   return {
-    ...partOfForm(values, set, refused, noteAt),
+    ...partOfForm(values, set, { refused, theirs: contested, wordNote: t.theirs }),
     initial,
     isChanged,
     isUnsaved: isChanged(...names),
@@ -189,18 +190,21 @@ export function differing<Body extends object>(before: Body, after: Body): Parti
   return Object.fromEntries(Object.entries(after).filter(isChanged)) as Partial<Body>;
 }
 
+/** Their values of the fields that both have changed, but for those that have been merged. */
+export function contestedIn<Values extends object>(
+  base: Values,
+  typed: Values,
+  theirs: Values,
+  merged: Partial<Values> = {},
+): Partial<Values> {
+  const own = differing(base, typed);
+  const changes = Object.entries(differing(base, theirs));
+  return Object.fromEntries(
+    changes.filter(([name]) => name in own && !(name in merged)),
+  ) as Partial<Values>;
+}
+
 /** A field that was left blank is not sent. */
 export function unlessBlank(text: string): string | undefined {
   return text.trim() || undefined;
-}
-
-export function linesOf(text: string): string[] {
-  return text.split('\n').flatMap((line) => unlessBlank(line) ?? []);
-}
-
-/** What was pasted or typed through an input method can be a whole list. */
-export function newNamesIn(typed: readonly string[], known: readonly string[]): string[] {
-  const isNew = (name: string): boolean => !known.includes(name);
-  const names = typed.filter(isNew).flatMap((text) => linesOf(text.replace(/[,;，；、]/g, '\n')));
-  return [...new Set(names)].filter(isNew);
 }

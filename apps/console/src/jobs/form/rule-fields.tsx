@@ -1,6 +1,5 @@
 import { NativeSelect, SimpleGrid, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { choicesOf } from '../../ui/choices';
 import { Fold } from '../../ui/fold';
 import type { Fields } from '../../ui/use-fields';
 import { useJobTexts } from '../texts';
@@ -40,13 +39,11 @@ export function RuleFields({ fields }: { fields: Fields<JobValues> }): ReactNode
         ))}
         <NativeSelect
           label={t.misfire}
-          data={choicesOf({ '': byDefault, ...t.misfires })}
-          {...text('misfire')}
+          {...fields.choice('misfire', { '': byDefault, ...t.misfires })}
         />
         <NativeSelect
           label={t.overlap}
-          data={choicesOf({ '': byDefault, ...t.overlaps })}
-          {...text('overlap')}
+          {...fields.choice('overlap', { '': byDefault, ...t.overlaps })}
         />
         <TextInput label={t.serialKey} description={serialKeyHint} {...text('serialKey')} />
       </SimpleGrid>

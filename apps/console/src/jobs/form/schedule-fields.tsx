@@ -13,7 +13,6 @@ import { DayRuleFields, QuietHoursFields } from '../../time/day-rule-fields';
 import { RuleInput } from '../../time/rule-input';
 import { TimeInput } from '../../time/time-input';
 import { ZoneInput } from '../../time/zone-input';
-import { choicesOf } from '../../ui/choices';
 import { Fold } from '../../ui/fold';
 import type { FormPart } from '../../ui/use-fields';
 import type { JobValues } from './job-values';
@@ -72,7 +71,7 @@ export function ScheduleFields({ fields }: { fields: FormPart<JobValues> }): Rea
         <TimeInput required label={t.startTime} {...text('time', 'at', 'startTime')} />
         {zone}
         {duration('offset')}
-        <NativeSelect label={t.side} data={choicesOf(t.sides)} {...text('side')} />
+        <NativeSelect label={t.side} {...fields.choice('side', t.sides)} />
       </>
     ),
     at: (

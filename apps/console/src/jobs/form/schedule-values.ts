@@ -2,7 +2,8 @@
 import type { Job, Schedule } from '#sdk/client';
 import { dayRulesOf, type DayValues, dayValuesOf } from '../../time/day-rules';
 import { LOCAL_ZONE, nextHour } from '../../time/format';
-import { linesOf, unlessBlank } from '../../ui/use-fields';
+import { linesOf } from '../../ui/name-lists';
+import { unlessBlank } from '../../ui/use-fields';
 import { localTimeIn } from './local-time';
 
 export const MODES = [

@@ -82,7 +82,7 @@ export function ChannelDialog({ channel, onClose }: Closable & { channel?: Chann
             label={words.name}
             {...text('name')}
           />
-          <NativeSelect label={t.type} data={choicesOf(t.types)} {...text('type')} />
+          <NativeSelect label={t.type} {...fields.choice('type', t.types)} />
           {settingsFor(values).map((setting) => (
             <Fragment key={setting}>{inputs[setting]}</Fragment>
           ))}

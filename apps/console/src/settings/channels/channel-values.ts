@@ -1,7 +1,8 @@
 /** How a channel becomes the texts of its form, and how those become a request. */
 import type { Channel, ChannelSettings } from '#sdk/client';
 import { fromJsonText, toJsonText } from '../../ui/json-text';
-import { type Fields, linesOf, unlessBlank } from '../../ui/use-fields';
+import { linesOf } from '../../ui/name-lists';
+import { type Fields, unlessBlank } from '../../ui/use-fields';
 
 export type Setting = Exclude<keyof ChannelSettings, 'type' | 'connections' | 'rate'>;
 export type Limit = 'connections' | 'rateCount' | 'ratePer';

@@ -5,7 +5,8 @@ import { api } from '../../api/client';
 import { announce, useChange } from '../../api/use-change';
 import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
-import { linesOf, useFields } from '../../ui/use-fields';
+import { linesOf } from '../../ui/name-lists';
+import { useFields } from '../../ui/use-fields';
 import { useChannelTexts } from './texts';
 
 export function TestDialog({ channel, onClose }: Closable & { channel: Channel }): ReactNode {

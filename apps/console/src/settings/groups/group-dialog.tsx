@@ -4,7 +4,6 @@ import type { Group } from '#sdk/client';
 import { api } from '../../api/client';
 import { announce } from '../../api/use-change';
 import { useSave } from '../../api/use-save';
-import { choicesOf } from '../../ui/choices';
 import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
 import { useWords } from '../../ui/words';
@@ -46,8 +45,10 @@ export function GroupDialog({ group, onClose }: Closable & { group?: Group }): R
         />
         <NativeSelect
           label={t.destination}
-          data={choicesOf({ ...(!group && { '': t.undecided }), ...t.destinations })}
-          {...text('destination')}
+          {...fields.choice('destination', {
+            ...(!group && { '': t.undecided }),
+            ...t.destinations,
+          })}
         />
         {values.destination === 'executors' && (
           <>

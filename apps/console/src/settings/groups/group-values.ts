@@ -1,6 +1,7 @@
 /** How a group becomes the values of its form, and how those become a request. */
 import type { Group, GroupChanges } from '#sdk/client';
-import { type Fields, linesOf, unlessBlank } from '../../ui/use-fields';
+import { linesOf } from '../../ui/name-lists';
+import { type Fields, unlessBlank } from '../../ui/use-fields';
 
 type RestrictedHandlers = Group['allow']['restrictedHandlers'];
 type TextName = 'name' | 'title' | 'number' | 'destination' | 'appName' | 'addresses';
