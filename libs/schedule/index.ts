@@ -27,6 +27,7 @@ export { Recurrence } from './rrule/recurrence';
 export { inField, ScheduleError } from './schedule-error';
 export type { CauseAmong, ScheduleProblems } from './schedule-problems';
 export { type Move, MOVE_REASONS, nextTimes, type Schedule, type ScheduleInput } from './schedule';
+export { tidy } from './tidy';
 export { midnightOf } from './wall-times';
 export { type Language, LANGUAGES } from './words';
 export { DAY_MS, readZone, TimeZone, type WallTime, zoneDataVersion } from './zone';

@@ -6,7 +6,7 @@ import {
   VersionField,
   ViewField,
 } from '#platform/http';
-import { type Weekday, WEEKDAYS } from '#schedule';
+import { tidy, type Weekday, WEEKDAYS } from '#schedule';
 
 const DATES = { max: 40, maxItems: 5000 };
 const MAX_ICS_LENGTH = 1_000_000;
@@ -45,7 +45,7 @@ export class CalendarInput {
     { description: 'Years whose holidays are complete, besides those that tminus can tell.' },
     {
       schema: { type: 'array', items: { type: 'integer' } },
-      coerce: (value) => [value].flat().map(Number),
+      coerce: (value) => [value].flat().map((year) => Number(tidy(String(year)))),
       fault: (value) =>
         (value as number[]).every((year) => /^(19|2[01])\d\d$/.test(String(year)))
           ? undefined

@@ -7,7 +7,7 @@ import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { isBoolean, IsDefined, isInt, isString, ValidateBy } from 'class-validator';
 import { isLosslessNumber } from 'lossless-json';
 import { isStorable } from '#platform/json';
-import { approximateMs, durationMs, readOffsetDuration, ScheduleError } from '#schedule';
+import { approximateMs, durationMs, readOffsetDuration, ScheduleError, tidy } from '#schedule';
 import { type Coercion, declareField, type Fault, readNested } from './read-input';
 
 export interface FieldOptions {
@@ -151,8 +151,8 @@ export function IntegerField(
   return Field(options, {
     schema: { type: 'integer', minimum: min, maximum: max },
     coerce(value) {
-      const text = trimmed(value);
-      return isString(text) && /^[+-]?\d+(\.0*)?$/.test(text) ? Number(text) : value;
+      const text = isString(value) ? tidy(value) : '';
+      return /^[+-]?\d+(\.0*)?$/.test(text) ? Number(text) : value;
     },
     fault: (value) =>
       isInt(value) && (value as number) >= min && (value as number) <= max

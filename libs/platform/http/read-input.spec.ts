@@ -22,6 +22,7 @@ class Order {
 it('tidies values, and keeps a null only where it means something', () => {
   expect(readInput(Item, { name: ' tea ', count: '2' })).toEqual({ name: 'tea', count: 2 });
   expect(readInput(Item, { name: 7, count: null, note: null })).toEqual({ name: '7', note: null });
+  expect(readInput(Item, { name: 'tea', count: '\u3000２' }).count).toBe(2);
   expect(readInput(Order, {})).toEqual({});
 });
 

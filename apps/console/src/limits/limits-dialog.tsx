@@ -34,11 +34,9 @@ function valuesOf(limits: HandlerLimits | undefined): Values {
   };
 }
 
-/** The API reads numbers from ASCII digits, and names the field of one that it cannot read. */
+/** The API reads numbers from text, and names the field of one that it cannot read. */
 function limitsIn(values: Values, scope: Scope): Limits {
-  const [concurrency, count, per] = NAMES[scope].map((name) =>
-    unlessBlank(values[name].normalize('NFKC')),
-  );
+  const [concurrency, count, per] = NAMES[scope].map((name) => unlessBlank(values[name]));
   return { concurrency, rate: (count ?? per) && { count, per } } as Limits;
 }
 
