@@ -38,3 +38,15 @@ it.each([
     body: { code: 'tooLarge', detail: 'body: is larger than the limit of 16 MiB' },
   });
 });
+
+it.each([
+  ['/calendars/office', { holidays: ['2027-12-24'] }],
+  ['/limits/ok', { concurrency: 2 }],
+])('leaves %s as it is when an empty file is put there', async (path, body) => {
+  await engine.api.put(path, body);
+
+  const refusal = await engine.api.send('PUT', path, '');
+
+  expect(refusal).toMatchObject({ status: 400, body: { field: 'body' } });
+  expect(await engine.api.get(path)).toMatchObject(body);
+});

@@ -1,7 +1,15 @@
 import { Body, Controller, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Command } from '#features/access';
-import { Allow, type Expected, IfMatch, Precondition, readInput, Route } from '#platform/http';
+import {
+  Allow,
+  type Expected,
+  IfMatch,
+  NeedsBody,
+  Precondition,
+  readInput,
+  Route,
+} from '#platform/http';
 import { CalendarSources } from './calendar-sources';
 import { CalendarInput, CalendarName, CalendarView } from './calendar.dto';
 
@@ -30,6 +38,7 @@ export class CalendarsController {
     existing: 'The calendar existed.',
   })
   @Command('administer', 'calendar.change', { ifNew: 'calendar.create' })
+  @NeedsBody()
   async put(
     @Param('name') name: string,
     @Body() input: CalendarInput,

@@ -2,7 +2,7 @@ import { Body, Controller, Param } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { HandlerLimits, HandlerLimitsInput, HandlerLimitsView } from '#engine';
 import { Command, noteChange } from '#features/access';
-import { Allow, type Expected, IfMatch, Precondition, Route } from '#platform/http';
+import { Allow, type Expected, IfMatch, NeedsBody, Precondition, Route } from '#platform/http';
 
 @Controller('api/v1/limits')
 @ApiTags('Handlers')
@@ -27,6 +27,7 @@ export class HandlerLimitsController {
     HandlerLimitsView,
   )
   @Command('administer', 'limit.change')
+  @NeedsBody()
   async put(
     @Param('handler') handler: string,
     @Body() input: HandlerLimitsInput,

@@ -37,6 +37,7 @@ export { InputPipe, MAX_BODY_BYTES, parseJsonBody, readParam } from './input.pip
 export { JsonField } from './json-field';
 export { GroupLocator, Keyed, type KeyedReference } from './keyed';
 export { closeConnectionsOnShutdown } from './close-connections';
+export { NeedsBody } from './needs-body';
 export { readBodies } from './read-bodies';
 export { createOpenApiDocument } from './openapi/document';
 export { ApiTextBody } from './openapi/operations';
