@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { Injectable, Logger, Module } from '@nestjs/common';
+import { Injectable, Logger, Module, Scope } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Interval, ScheduleModule, SchedulerRegistry } from '@nestjs/schedule';
 import { Database } from '#platform/database';
@@ -129,6 +129,14 @@ describe.each([
   ])('stops the start if it is %j', async (schedule, message) => {
     await expect(deploy(schedule)).rejects.toThrow(message);
   });
+});
+
+it.each([
+  ['transient', Scope.TRANSIENT],
+  ['request-scoped', Scope.REQUEST],
+])('refuses a handler on a %s provider', async (name, scope) => {
+  const provider = { provide: 'scoped', useClass: handlerNamed('x'), scope };
+  await expect(startApp([provider])).rejects.toThrow(`"x" is on a ${name} provider`);
 });
 
 it("leaves the app's logger and schedule module alone", async () => {

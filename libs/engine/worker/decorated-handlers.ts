@@ -17,8 +17,10 @@ export function* decoratedHandlers(discovery: DiscoveryService): Generator<Handl
       const method = prototype?.[methodName] as Handler['call'];
       const found = Reflect.getMetadata(HANDLER_METADATA, method) as HandlerMetadata | undefined;
       if (!found) continue;
-      if (!wrapper.isDependencyTreeStatic()) {
-        throw new StartupError(`The handler "${found.name}" is on a request-scoped provider`);
+      // Nest keeps only a stand-in for these, whose constructor has never run.
+      if (wrapper.isTransient || !wrapper.isDependencyTreeStatic()) {
+        const scope = wrapper.isTransient ? 'transient' : 'request-scoped';
+        throw new StartupError(`The handler "${found.name}" is on a ${scope} provider`);
       }
       yield { ...found, call: method.bind(instance) };
     }
