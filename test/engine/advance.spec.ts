@@ -1,4 +1,4 @@
-import { Database } from '#platform/database';
+import { Clock, Database, type TestClock } from '#platform/database';
 import { eventually } from '../support/wait';
 import { useEngine } from '../support/engine';
 
@@ -107,4 +107,12 @@ it.each([
 ])('refuses the advance %j', async (body, cause) => {
   const detail = expect.stringContaining(cause);
   expect((await advance(body)).body).toMatchObject({ status: 400, detail });
+});
+
+it('is alive even while the clock cannot be read', async () => {
+  const clock = engine.get(Clock) as TestClock;
+  const refresh = vi.spyOn(clock, 'refresh').mockRejectedValue(new Error('No database'));
+  onTestFinished(() => refresh.mockRestore());
+
+  expect((await fetch(`${engine.api.url}/health/live`)).status).toBe(200);
 });

@@ -63,7 +63,12 @@ function setUpHttp(app: NestFastifyApplication, { shutdownGraceMs }: Settings): 
   readBodies(fastify);
   carryRequestTraces(fastify);
   const clock = app.get(Clock);
-  if (clock instanceof TestClock) fastify.addHook('onRequest', () => clock.refresh());
+  if (clock instanceof TestClock) {
+    fastify.addHook('onRequest', async ({ url }) => {
+      // Health checks must answer without the database.
+      if (!url.startsWith('/health/')) await clock.refresh();
+    });
+  }
   closeConnectionsOnShutdown(fastify, Math.max(shutdownGraceMs, LAST_ANSWERS_MS));
   fastify.setReplySerializer(serializeResponse);
   app.useGlobalPipes(new InputPipe());
