@@ -48,16 +48,18 @@ function redirectUrl(basePath: string): Reader<URL> {
 
 /** Reads `a=x, b=y`. Semicolons or lines take the place of commas, which LDAP's names contain. */
 function mapping<Target>(readTarget: Reader<Target>): Reader<Mapping<Target>> {
-  return (text) =>
-    text
+  return (text) => {
+    const entries = text
       .split(/[;\n]/.test(text) ? /[;\n]/ : /[,，]/)
-      .map((entry) => entry.trim())
-      .filter(Boolean)
-      .map((entry) => {
-        const [, value, target] = /^(.+?)\s*=\s*([^=]+)$/.exec(entry) ?? [];
-        if (value && target) return [value, readTarget(target)];
-        throw new Error(`"${entry}" is not a claim's value, then =, then what it gives`);
-      });
+      .map((entry) => entry.replace(/[\s,，]+$/, '').trim())
+      .filter(Boolean);
+    if (entries.length === 0) throw new Error("has no claim's value");
+    return entries.map((entry) => {
+      const [, value, target] = /^(.+?)\s*=\s*([^=]+)$/.exec(entry) ?? [];
+      if (value && target) return [value, readTarget(target)];
+      throw new Error(`"${entry}" is not a claim's value, then =, then what it gives`);
+    });
+  };
 }
 
 export function readOidc(environment: Environment, basePath: string): OidcSettings | undefined {
@@ -70,7 +72,10 @@ export function readOidc(environment: Environment, basePath: string): OidcSettin
   };
   if (!get('ISSUER', String) && !get('CLIENT_ID', String)) return undefined;
 
-  const scopes = get('SCOPES', (text) => text.split(/[\s,]+/)) ?? ['profile', 'email'];
+  const scopes = get('SCOPES', (text) => text.split(/[\s,]+/).filter(Boolean)) ?? [
+    'profile',
+    'email',
+  ];
   const rolesClaim = get('ROLES_CLAIM', String) ?? 'groups';
   const groups = get('GROUPS', mapping(String));
   return {

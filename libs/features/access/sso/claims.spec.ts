@@ -28,6 +28,7 @@ it.each([
 it.each([
   [{}, null],
   [{ TMINUS_OIDC_GROUPS: 'a=shop, a=billing, c=*' }, ['shop', 'billing']],
+  [{ TMINUS_OIDC_GROUPS: 'a=shop,\na=billing' }, ['shop', 'billing']],
   [{ TMINUS_OIDC_GROUPS: 'cn=b,dc=example=shop;' }, ['shop']],
   [{ TMINUS_OIDC_GROUPS: 'a=*' }, null],
   [{ TMINUS_OIDC_GROUPS_CLAIM: 'tenant' }, ['*']],
@@ -65,6 +66,7 @@ it.each([
   ['TMINUS_OIDC_ISSUER', 'http://id.example.com', 'must be a URL that starts with https://'],
   ['TMINUS_OIDC_ISSUER', '', 'is needed'],
   ['TMINUS_OIDC_ROLES', '', 'is needed'],
+  ['TMINUS_OIDC_ROLES', ',', "has no claim's value"],
   ['TMINUS_OIDC_ROLES', 'leads', '"leads" is not'],
   ['TMINUS_OIDC_ROLES', 'leads=root', '"root" is not one of admin, operator, viewer'],
   ['TMINUS_OIDC_REDIRECT_URL', 'https://a.example', 'must be https://a.example/sso/callback'],
