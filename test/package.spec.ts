@@ -64,7 +64,9 @@ async function copyDependencies(): Promise<void> {
     .filter((path) => path.split('node_modules/').length === 2 && existsSync(path))
     .filter((path) => !packages[path].dev && !packages[path].devOptional);
   mkdirSync(home);
-  await run('.', 'sh', '-c', 'tar -cf - "$@" | tar -xf - -C "$0"', home, ...needed);
+  // Source maps and Markdown are a fifth of the files.
+  const copy = 'tar -cf - --exclude "*.map" --exclude "*.md" "$@" | tar -xf - -C "$0"';
+  await run('.', 'sh', '-c', copy, home, ...needed);
 }
 
 beforeAll(async () => {
@@ -157,9 +159,9 @@ describe('the test kit in the installed tarball', () => {
       await tminus.close();
       assert.equal(sent.join(), '2027-03-02T09:00:00.000Z');
     });`;
-  const esmTest = (runner: string) => `
+  const vitestTest = `
     import assert from 'node:assert';
-    import { test } from '${runner}';
+    import { test } from 'vitest';
     import { createTestTminus } from 'tminus/testing';
     ${TEST}`;
   const jestTest = `
@@ -186,8 +188,7 @@ describe('the test kit in the installed tarball', () => {
 
   it.each([
     ['Jest', 'kit.test.js', jestTest, [require.resolve('jest/bin/jest')]],
-    ['Vitest', 'kit.test.mjs', esmTest('vitest'), [join(vitest, 'vitest.mjs'), 'run']],
-    ['node:test', 'kit.test.mjs', esmTest('node:test'), ['--test', 'kit.test.mjs']],
+    ['Vitest', 'kit.test.mjs', vitestTest, [join(vitest, 'vitest.mjs'), 'run']],
   ])('works under a plain %s, and leaves nothing behind', async (_runner, file, source, args) => {
     const { cwd, temporary, leftOver } = project(file, source);
 
@@ -197,9 +198,12 @@ describe('the test kit in the installed tarball', () => {
   });
 
   it('leaves nothing behind when its process is killed', async () => {
-    const source = "require('tminus/testing').createTestTminus().then(() => console.log('ready'))";
-    const { cwd, temporary, leftOver } = project('killed.js', source);
-    const program = start(cwd, process.execPath, [...SHORT_LIFE, 'killed.js'], {
+    const source = `
+      import { createTestTminus } from 'tminus/testing';
+      await createTestTminus();
+      console.log('ready');`;
+    const { cwd, temporary, leftOver } = project('killed.mjs', source);
+    const program = start(cwd, process.execPath, [...SHORT_LIFE, 'killed.mjs'], {
       TMPDIR: temporary,
     });
     await program.waitFor(/ready/);
@@ -214,7 +218,7 @@ describe('the test kit in the installed tarball', () => {
     await eventually(async () => expect(await stateOfServer()).toMatch(/^\s*(Z|$)/));
   });
 
-  it("runs the example app's own tests, with the handlers of a Nest app", async () => {
+  it("runs the example app's own tests under node:test, with the handlers of a Nest app", async () => {
     const { temporary, leftOver } = temporaryFolder();
     const args = [...SHORT_LIFE, '--test', '--test-reporter=tap', 'dist/app.test.js'];
 

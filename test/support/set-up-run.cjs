@@ -22,6 +22,8 @@ module.exports = async function setUp() {
     'max_connections=500',
     // It would visit each of the run's databases every minute, long after their tests have ended.
     'autovacuum=off',
+    // Each of some 2,500 connections would load it for itself.
+    'shared_preload_libraries=plpgsql',
     // Nothing may depend on the database's zone, so it gets an odd one.
     'timezone=Pacific/Chatham',
   ]);
