@@ -24,6 +24,8 @@ export interface Property {
 const RAW_VALUES = { ...ICAL.design.icalendar, value: {}, property: {} };
 /** Outlook does not quote a zone's name, although it may have colons and commas. */
 const BARE_ZONE = /;TZID=(?!")(.{1,200}?)(?=;[\w-]+=|:\s*\d{4}-?\d\d-?\d\d)/i;
+/** The start of a calendar or an event that shares its line, as in a file that is indented or on one line. */
+const MISPLACED_BEGIN = /^BEGIN:V(CALENDAR|EVENT)\s*\S|.BEGIN:VEVENT/i;
 const TOP_LEVEL = new Set(['VEVENT', 'VTODO', 'VJOURNAL', 'VTIMEZONE']);
 const MAX_LINE_LENGTH = 200_000;
 const MAX_PARAMETERS = 50;
@@ -85,7 +87,7 @@ function hasManyParameters(head: string): boolean {
   return head.split('=', MAX_PARAMETERS + 1).length > MAX_PARAMETERS;
 }
 
-/** Refuses a file that has no end: what is missing from it must not be taken as cancelled. */
+/** Refuses a file that has no end or damaged lines: what it hides must not be taken as cancelled. */
 export async function calendarsIn(file: string, pace: Pace): Promise<Component[]> {
   const text = file.trimStart();
   if (!/^BEGIN:VCALENDAR/i.test(text)) {
@@ -101,7 +103,14 @@ export async function calendarsIn(file: string, pace: Pace): Promise<Component[]
   for (const line of unfolded(text)) {
     if (++count % 500 === 0) await pace();
     const name = /^[\w-]+(?=[;:])/.exec(line)?.[0].toUpperCase();
-    if (name !== 'BEGIN' && name !== 'END') {
+    const isBoundary = name === 'BEGIN' || name === 'END';
+    // An event's own text may say anything.
+    if ((isBoundary || open.length <= 1) && MISPLACED_BEGIN.test(line)) {
+      throw new IcsError(
+        'has damaged lines: BEGIN:VCALENDAR and BEGIN:VEVENT must each be alone on a line, and neither that line nor the next may be indented',
+      );
+    }
+    if (!isBoundary) {
       if (name) open.at(-1)?.add(name, line);
       continue;
     }

@@ -169,8 +169,20 @@ describe('a file', () => {
     [`${titled}\r\n${titled.slice(0, 40)}`, /cut off/],
     ['<!doctype html>', /a web page/],
     ['', /not an iCalendar file/],
+    [titled.replaceAll('\r\n', ' '), /damaged lines/],
+    [titled.replaceAll('\r\n', '\\r\\n'), /damaged lines/],
+    [titled.replaceAll('\r\n', '<br />\r\n'), /damaged lines/],
+    [titled.replaceAll('\r\n', '\r\n  '), /damaged lines/],
+    [file('VERSION:2.0', event(DAILY).replace(/^(?=\w)/gm, '  ')), /damaged lines/],
+    [file(event(DAILY).replace('DTSTART', '  DTSTART')), /damaged lines/],
+    [file(event(DAILY) + event(DAILY)), /damaged lines/],
   ])('is refused as a whole: %#', async (text, cause) => {
     await expect(read(text)).rejects.toThrow(cause);
+  });
+
+  it('is read if a text quotes a calendar, or another calendar follows on its last line', async () => {
+    const quoting = file(event('DTSTART:20270302T090000Z DESCRIPTION:See_BEGIN:VEVENT'));
+    expect(await startsIn(quoting + titled)).toBe('03-01T09:00 03-02T09:00');
   });
 
   it.each([
