@@ -141,8 +141,12 @@ function depthOf(kind: string): number {
 }
 
 function* unfolded(text: string): Generator<string> {
+  const padding = paddingOf(text);
   let line = '';
-  for (const [piece] of text.matchAll(/[^\r\n]+/g)) {
+  for (const [padded] of text.matchAll(/[^\r\n]+/g)) {
+    const piece = padded.endsWith(padding)
+      ? padded.slice(0, padded.length - padding.length)
+      : padded.trimEnd();
     if (piece.startsWith(' ') || piece.startsWith('\t')) {
       line += piece.slice(1);
     } else {
@@ -152,4 +156,10 @@ function* unfolded(text: string): Generator<string> {
     }
   }
   yield line;
+}
+
+/** Spaces before a fold are part of the value, unless every line of the file ends in some. */
+function paddingOf(text: string): string {
+  if (/\S[\r\n]/.test(text.trimEnd())) return '';
+  return /^\S+([ \t]*)/.exec(text)?.[1] ?? '';
 }

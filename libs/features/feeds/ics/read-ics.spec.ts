@@ -164,6 +164,18 @@ describe('a file', () => {
     expect(meetings).toMatchObject([{ series: { title: '周会, again' } }]);
   });
 
+  it.each(['', ' ', ' \t'])('keeps its folded values if each line ends in %j', async (padding) => {
+    const folded = file(
+      event(
+        'UID:fol _ded SUMMARY:Two_ _words DTSTART:2027030 _1T090000Z ATTENDEE:mailto:li@exa _mple.com',
+      ),
+    );
+    const { meetings } = await read(folded.replaceAll('\r\n', `${padding}\r\n`));
+    expect(meetings).toMatchObject([
+      { uid: 'folded', series: { title: 'Two words', attendees: ['li@example.com'] } },
+    ]);
+  });
+
   it.each([
     [titled.slice(0, -3), /cut off/],
     [`${titled}\r\n${titled.slice(0, 40)}`, /cut off/],
