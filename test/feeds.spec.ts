@@ -61,10 +61,10 @@ const sent = () =>
     .map((parts) => parts.join(' ').trim());
 
 describe('a feed', () => {
-  it('reads a line that is folded inside a character', async () => {
+  it.each(['\r\n ', '\r '])('reads a character that is folded with %j', async (fold) => {
     const whole = Buffer.from(file(event('会议', stamp('2h'))));
     const cut = whole.lastIndexOf('议') + 1;
-    const body = Buffer.concat([whole.subarray(0, cut), Buffer.from('\r\n '), whole.subarray(cut)]);
+    const body = Buffer.concat([whole.subarray(0, cut), Buffer.from(fold), whole.subarray(cut)]);
 
     await put({ url: http.reply('/folded.ics', (response) => response.end(body)) });
     await engine.advance('2h');
@@ -95,6 +95,26 @@ describe('a feed', () => {
       state: 'failing',
       error: 'The server names an unknown charset, klingon',
     });
+  });
+
+  it.each([
+    ['in a charset that is not named', (text) => Buffer.from(text, 'latin1'), /is not UTF-8 text/],
+    [
+      'cut in a character',
+      (text) => Buffer.from(text).subarray(0, text.indexOf('ü') + 1),
+      /cut off/,
+    ],
+  ])('keeps its meetings when the file comes %s', async (_how, encode, cause) => {
+    const meeting = event('Müll', stamp('2h'));
+    await put({ url: serve(meeting) });
+    http.reply(`/${SECRET}.ics`, (reply) => reply.end(encode(file(meeting))));
+
+    expect(await refresh()).toMatchObject({
+      state: 'failing',
+      error: expect.stringMatching(cause),
+    });
+    await engine.advance('2h');
+    expect(sent()).toEqual(['105 Müll']);
   });
 
   it('cancels a series that is made to end before its start', async () => {

@@ -7,7 +7,7 @@ export const MAX_FEED_BYTES = 15 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
 const TIMEOUT_MS = 30_000;
 /** The format folds lines by bytes, so a fold may lie between the bytes of one character. */
-const FOLD_IN_A_CHARACTER = /\r?\n[ \t](?=[\x80-\xbf])/g;
+const FOLD_IN_A_CHARACTER = /(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
 const TOO_LARGE = 'The calendar is larger than 15 MiB';
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -64,12 +64,17 @@ function textOf({ status, headers, body }: HttpAnswer): string {
   }
   // iCloud compresses its files whether or not it is asked to.
   const bytes = /gzip/i.test(String(headers['content-encoding'])) ? unzipped(body) : body;
-  const charset = /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1];
+  const charset = /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1] ?? 'UTF-8';
   const whole = Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1');
   try {
-    return new TextDecoder(charset).decode(whole);
-  } catch {
-    throw new DeliveryError(`The server names an unknown charset, ${charset}`);
+    // With `stream`, a file that ends inside a character is reported as cut off.
+    return new TextDecoder(charset, { fatal: true }).decode(whole, { stream: true });
+  } catch (error) {
+    throw new DeliveryError(
+      error instanceof RangeError
+        ? `The server names an unknown charset, ${charset}`
+        : `The calendar is not ${charset} text: its server must name its charset in Content-Type`,
+    );
   }
 }
 
