@@ -1,3 +1,4 @@
+import { datesIn } from '../apps/console/src/ui/name-lists';
 import { useConsole } from './support/console';
 import {
   button,
@@ -29,6 +30,13 @@ const icsOf = (...events: string[][]) =>
 // It knows only 2097, in which 4 March is a Monday.
 beforeAll(() => cluster.api.put('/calendars/office', { holidays: ['2097-03-05'] }));
 
+it.each([
+  ['2097-03-05, 2097-03-06 2097/3/7;', ['2097-03-05', '2097-03-06', '2097/3/7']],
+  ['2097年3月5日、2097年3月6日', ['2097年3月5日', '2097年3月6日']],
+  ['2097-03-05 09:00 UTC，2097-03-06 09:00', ['2097-03-05 09:00 UTC', '2097-03-06 09:00']],
+  ['March 5, 2097 at 9:00 AM\nWed, 2097-03-06', ['March 5, 2097 at 9:00 AM', 'Wed, 2097-03-06']],
+])('reads the dates in %j', (text, dates) => expect(datesIn(text)).toEqual(dates));
+
 it('makes a calendar from a file, and keeps the file when a day is added', async () => {
   const ics = icsOf(['UID:1', 'SUMMARY:Spring day', 'DTSTART;VALUE=DATE:20970306']);
   const page = await visit('/calendars');
@@ -42,7 +50,7 @@ it('makes a calendar from a file, and keeps the file when a day is added', async
 
   await page.goto('/calendars/view?key=shop&year=2097');
   await openDialog(page, 'Edit');
-  await field(page, 'Make-up working days').fill('2097-03-09');
+  await field(page, 'Make-up working days').fill('2097-03-09, 2097-03-16');
   await field(page, 'Other complete years').fill('２０９５；2096');
   await submitDialog(page, 'Save');
   expect((await cluster.api.get('/calendars/shop')).source.knownYears).toEqual([2095, 2096]);

@@ -1,6 +1,6 @@
 /** How a calendar becomes the values of its form, and how those become a request. */
 import type { Calendar, CalendarSource } from '#sdk/client';
-import { linesOf } from '../ui/name-lists';
+import { datesIn } from '../ui/name-lists';
 import { unlessBlank } from '../ui/use-fields';
 
 type TextName = 'name' | 'country' | 'region' | 'holidays' | 'extraWorkdays' | 'knownYears';
@@ -37,8 +37,8 @@ export function sourceOf(values: CalendarValues): CalendarSource {
     workdays: values.workdays.length > 0 ? values.workdays : undefined,
     country: unlessBlank(values.country),
     region: unlessBlank(values.region),
-    holidays: linesOf(values.holidays),
-    extraWorkdays: linesOf(values.extraWorkdays),
+    holidays: datesIn(values.holidays),
+    extraWorkdays: datesIn(values.extraWorkdays),
     knownYears: yearsIn(values.knownYears),
     ics: values.ics,
   };

@@ -4,6 +4,14 @@ export function linesOf(text: string): string[] {
   return text.split('\n').flatMap((line) => line.trim() || []);
 }
 
+/** Only the start of another date splits a line, since one time can hold spaces and commas. */
+const BETWEEN_DATES = /(?<=\p{Nd}.*)[\s,;，；、]+(?=\p{Nd}{4}[-/.－／年]\p{Nd}|\p{Nd}{8}|$)/u;
+
+/** Dates or times, with one or several to a line. */
+export function datesIn(text: string): string[] {
+  return linesOf(text).flatMap((line) => line.split(BETWEEN_DATES).filter(Boolean));
+}
+
 /** What was pasted or typed through an input method can be a whole list. */
 export function newNamesIn(typed: readonly string[], known: readonly string[]): string[] {
   const isNew = (name: string): boolean => !known.includes(name);

@@ -2,7 +2,7 @@
 import type { Job, Schedule } from '#sdk/client';
 import { dayRulesOf, type DayValues, dayValuesOf } from '../../time/day-rules';
 import { LOCAL_ZONE, nextHour } from '../../time/format';
-import { linesOf } from '../../ui/name-lists';
+import { datesIn } from '../../ui/name-lists';
 import { unlessBlank } from '../../ui/use-fields';
 import { localTimeIn } from './local-time';
 
@@ -83,7 +83,7 @@ export function scheduleOf(values: ScheduleValues): Schedule {
   const bounds = {
     notBefore: unlessBlank(values.notBefore),
     until: unlessBlank(values.until),
-    except: unlessBlank(values.except) ? linesOf(values.except) : undefined,
+    except: unlessBlank(values.except) ? datesIn(values.except) : undefined,
   };
   const byMode: Record<Mode, Schedule> = {
     startTime: { startTime: time, [side]: offset },
