@@ -298,6 +298,13 @@ it('runs, stops, starts and removes a job, whose runs and changes outlive it', a
   await section(page, 'Runs').getByText('Succeeded').waitFor();
   await section(page, 'Changes').getByText('Removed').waitFor();
   expect(await section(page, 'Changes').innerText()).toMatch(/Removed.*Started.*Stopped.*Ran now/s);
+
+  await page.evaluate(
+    `history.pushState(null, '', '/jobs/abc'); dispatchEvent(new PopStateEvent('popstate'))`,
+  );
+  await page.getByRole('heading', { name: '#abc' }).waitFor();
+  await page.getByText('There is no such job').waitFor();
+  expect(await section(page, 'Runs').count()).toBe(0);
 });
 
 it('adds a group and its operator, who changes their password and creates an event there', async () => {

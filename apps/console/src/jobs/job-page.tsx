@@ -59,6 +59,8 @@ export function JobPage(): ReactNode {
   });
   const isGone = hasStatus(query.error, 404);
   const job = dataOf(query);
+  // The address may hold a key, or a mistyped id.
+  const jobId = job?.id ?? /^\d{1,18}$/.exec(id)?.[0];
 
   const side = (
     <>
@@ -82,8 +84,8 @@ export function JobPage(): ReactNode {
     >
       {job?.waiting && <WaitingNotice waiting={job.waiting} handler={job.handler} />}
       <Columns side={side}>
-        <JobRuns jobId={job?.id ?? id} />
-        <ChangeHistory target={`job:${id}`} />
+        {jobId && <JobRuns jobId={jobId} />}
+        {jobId && <ChangeHistory target={`job:${jobId}`} />}
         {job?.owner && (
           <ChangeHistory title={t.ownerChanges(job.owner)} target={job.owner} group={job.group} />
         )}
