@@ -25,7 +25,7 @@ it("edits an event without losing what the form hides, or somebody else's attend
     ...hidden,
     startTime: '2097-03-04T10:00Z',
     exceptions: [{ occurrence: '2098-03-04', cancelled: true }],
-    reminders: [remind('ann'), remind('bob'), other],
+    reminders: [remind('al'), remind('ed'), remind('ann'), remind('bob'), other],
   });
   const page = await visit('/events');
   await openDialog(page, 'New event');
@@ -48,7 +48,13 @@ it("edits an event without losing what the form hides, or somebody else's attend
   await rowOf(page, 'bob@example.com').getByText('Is cancelled').waitFor();
   await rowOf(page, 'cy@example.com').getByText('Is added').waitFor();
   const theirAnn = { ...remind('ann'), payload: { ...payload, subject: 'Hers' } };
-  const reminders = [remind('di'), theirAnn, remind('bob'), other];
+  const reminders = [
+    { ...remind('al'), before: '2h' },
+    remind('di'),
+    theirAnn,
+    remind('bob'),
+    other,
+  ];
   await cluster.api.patch('/events/review', { title: 'Theirs', reminders });
   await meetConflict(page, 'Save');
   await page.getByText('Somebody else changed this to: Hers').waitFor();
@@ -62,7 +68,13 @@ it("edits an event without losing what the form hides, or somebody else's attend
     ...hidden,
     title: 'Theirs',
     exceptions: [{ cancelled: true }],
-    reminders: [edited('ann'), other, edited('cy'), remind('di')],
+    reminders: [
+      { ...edited('al'), before: '2h' },
+      edited('ann'),
+      other,
+      edited('cy'),
+      remind('di'),
+    ],
   });
 });
 

@@ -14,9 +14,9 @@ import { keyedPath } from '../ui/keyed-path';
 import { useWords } from '../ui/words';
 import { Effects } from './effects';
 import { type EventValues, reloadEvent, saveEvent, valuesOf } from './event-values';
+import { mergedReminders } from './merged-reminders';
 import { WithFirstChannel } from './message-fields';
 import { ReminderFields } from './reminder-fields';
-import { mergedReminders } from './reminder-values';
 import { useEventTexts } from './texts';
 import { useOutcome } from './use-outcome';
 

@@ -2,7 +2,7 @@
 import type { FeedRule, NewReminder, Reminder } from '#sdk/client';
 import { dayRulesOf, type DayValues, dayValuesOf } from '../time/day-rules';
 import { newNamesIn } from '../ui/name-lists';
-import { type Contested, contestedIn, differing, unlessBlank } from '../ui/use-fields';
+import { type Contested, unlessBlank } from '../ui/use-fields';
 import { type MessageValues, messageValuesOf, payloadWith } from './message-values';
 
 type FieldName = 'offset' | 'side' | 'recipient' | 'timeZone' | 'locale';
@@ -80,22 +80,4 @@ export function withAttendees(rows: readonly ReminderValues[], wanted: string[])
   const stays = (row: ReminderValues): boolean =>
     row.recipient.trim() ? wanted.includes(row.recipient.trim()) : !isOfLast(row);
   return [...rows.filter(stays), ...copies];
-}
-
-/** The rows with both what the user has done to `base` and what somebody else has. */
-export function mergedReminders(
-  base: readonly ReminderValues[],
-  typed: readonly ReminderValues[],
-  theirs: readonly ReminderValues[],
-): ReminderValues[] {
-  const before = new Map(base.map((row) => [row.origin, row]));
-  const stored = new Map(theirs.map((row) => [row.origin, row]));
-  const own = typed.flatMap((row) => {
-    const [old, their] = [before.get(row.origin), stored.get(row.origin)];
-    if (!old) return [row];
-    const changes = differing(old, row);
-    if (their) return [{ ...their, ...changes, theirs: contestedIn(old, row, their) }];
-    return Object.keys(changes).length > 0 ? [row] : [];
-  });
-  return [...own, ...theirs.filter(({ origin }) => !before.has(origin))];
 }

@@ -5,10 +5,10 @@ import type { Feed, NewFeed } from '#sdk/client';
 import { api } from '../api/client';
 import { announce } from '../api/use-change';
 import { useSave } from '../api/use-save';
+import { mergedReminders } from '../events/merged-reminders';
 import { WithFirstChannel } from '../events/message-fields';
 import { ReminderFields } from '../events/reminder-fields';
 import {
-  mergedReminders,
   newReminder,
   reminderOf,
   type ReminderValues,
