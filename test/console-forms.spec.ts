@@ -84,7 +84,9 @@ it("keeps both people's edits of a channel, and asks for a new server's password
   await field(page, 'SMTP server').fill('b.test');
   expect(await field(page, 'Password').inputValue()).toBe('');
   await field(page, 'Password').fill('new');
-  await cluster.api.put('/channels/mail', { ...mail, host: 'c.test', from: 'theirs@a.test' });
+  await field(page, 'Default recipients').fill('mine@a.test');
+  const theirs = { host: 'c.test', from: 'theirs@a.test', to: ['theirs@a.test'] };
+  await cluster.api.put('/channels/mail', { ...mail, ...theirs });
   await button(page, 'Save').click();
 
   await refusal(page, 'Somebody else changed this').waitFor();
@@ -93,6 +95,7 @@ it("keeps both people's edits of a channel, and asks for a new server's password
   expect(await cluster.api.get('/channels/mail')).toMatchObject({
     host: 'b.test',
     from: 'theirs@a.test',
+    to: ['theirs@a.test', 'mine@a.test'],
   });
 });
 

@@ -9,7 +9,7 @@ import { useSave } from '../api/use-save';
 import { type Closable, Dialog } from '../ui/dialog';
 import { Form } from '../ui/form';
 import { Loaded } from '../ui/loaded';
-import { linesOf, mergedNames } from '../ui/name-lists';
+import { linesOf, mergingLines } from '../ui/name-lists';
 import { useWords } from '../ui/words';
 import { useArticleTexts } from './texts';
 
@@ -20,11 +20,7 @@ function WordsForm({ list, onClose }: Closable & { list: SensitiveWords }): Reac
     record: list,
     valuesOf: (stored = list) => ({ words: stored.words.join('\n') }),
     reload: () => api.articles.sensitiveWords(),
-    merge: (base, typed, theirs) => ({
-      words: mergedNames(linesOf(base.words), linesOf(typed.words), linesOf(theirs.words)).join(
-        '\n',
-      ),
-    }),
+    merge: mergingLines(['words']),
     save: async ({ values }, options) => {
       const saved = await api.articles.setSensitiveWords(linesOf(values.words), options);
       announce(t.wordsSaved(saved.words.length));

@@ -10,6 +10,7 @@ import { type Closable, Dialog } from '../ui/dialog';
 import { FileField, textOf } from '../ui/file-field';
 import { Form } from '../ui/form';
 import { keyedPath } from '../ui/keyed-path';
+import { datesIn, mergingLines } from '../ui/name-lists';
 import { useWords } from '../ui/words';
 import { sourceOf, valuesOf } from './calendar-values';
 import { useCalendarTexts } from './texts';
@@ -26,6 +27,7 @@ export function CalendarDialog({
     record: calendar,
     valuesOf: (stored) => valuesOf(stored, t.storedFile),
     reload: ({ name }) => api.calendars.get(name),
+    merge: mergingLines(['holidays', 'extraWorkdays'], datesIn),
     async save({ values }, options) {
       const { name } = await api.calendars.put(values.name.trim(), sourceOf(values), options);
       announce(words.saved);

@@ -20,10 +20,26 @@ export function newNamesIn(typed: readonly string[], known: readonly string[]): 
 }
 
 /** Their list, with the names that the user has added and without those that the user has removed. */
-export function mergedNames(base: string[], typed: string[], theirs: string[]): string[] {
+function mergedNames(base: string[], typed: string[], theirs: string[]): string[] {
   const [before, kept] = [new Set(base), new Set(typed)];
   const added = typed.filter((name) => !before.has(name));
   return [...new Set([...theirs.filter((name) => kept.has(name) || !before.has(name)), ...added])];
+}
+
+/** Merges the values that are lists typed as text, whose entries `read` gives. */
+export function mergingLines<Name extends string>(
+  names: readonly Name[],
+  read = linesOf,
+): <Values extends Record<Name, string>>(
+  base: Values,
+  typed: Values,
+  theirs: Values,
+) => Partial<Values> {
+  return (base, typed, theirs) => {
+    const merged = (name: Name): string =>
+      mergedNames(read(base[name]), read(typed[name]), read(theirs[name])).join('\n');
+    return Object.fromEntries(names.map((name) => [name, merged(name)])) as Partial<typeof base>;
+  };
 }
 
 function isNames(value: unknown): value is string[] {

@@ -9,6 +9,7 @@ import { GroupInput, useFirstGroup } from '../../settings/groups/group-inputs';
 import { Columns } from '../../ui/columns';
 import { Form } from '../../ui/form';
 import { JsonField } from '../../ui/json-field';
+import { datesIn, mergingLines } from '../../ui/name-lists';
 import { Section } from '../../ui/section';
 import { TagsField } from '../../ui/tags-field';
 import { useWords } from '../../ui/words';
@@ -39,6 +40,7 @@ export function JobForm(props: { job?: Job }): ReactNode {
     record: props.job,
     valuesOf: (stored) => valuesOf(stored, firstGroup),
     reload: (stored) => api.jobs.get(stored),
+    merge: mergingLines(['except'], datesIn),
     async save(typed, options, stored) {
       const saved = stored
         ? await api.jobs.change(stored, changesOf(typed), options)

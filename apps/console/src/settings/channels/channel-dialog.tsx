@@ -8,6 +8,7 @@ import { choicesOf } from '../../ui/choices';
 import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
 import { JsonField } from '../../ui/json-field';
+import { mergingLines } from '../../ui/name-lists';
 import type { TextProps } from '../../ui/use-fields';
 import { useWords } from '../../ui/words';
 import {
@@ -30,6 +31,7 @@ export function ChannelDialog({ channel, onClose }: Closable & { channel?: Chann
     record: channel,
     valuesOf,
     reload: ({ name }) => api.channels.get(name),
+    merge: mergingLines(['to']),
     async save(typed, options) {
       const blanks = Object.fromEntries(secretsToRetype(typed).map((name) => [name, '']));
       const settings = settingsOf({ ...typed.values, ...blanks });

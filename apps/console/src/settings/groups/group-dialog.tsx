@@ -6,6 +6,7 @@ import { announce } from '../../api/use-change';
 import { useSave } from '../../api/use-save';
 import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
+import { mergingLines } from '../../ui/name-lists';
 import { useWords } from '../../ui/words';
 import { AllowList } from './allow-list';
 import { changesOf, valuesOf } from './group-values';
@@ -21,6 +22,7 @@ export function GroupDialog({ group, onClose }: Closable & { group?: Group }): R
     record: group,
     valuesOf,
     reload: ({ name }) => api.groups.get(name),
+    merge: mergingLines(['addresses']),
     save: (typed, options) =>
       api.groups
         .put(typed.values.name.trim(), changesOf(typed), options)
