@@ -85,12 +85,14 @@ it("keeps both people's edits of a channel, and asks for a new server's password
   expect(await field(page, 'Password').inputValue()).toBe('');
   await field(page, 'Password').fill('new');
   await field(page, 'Default recipients').fill('mine@a.test');
-  const theirs = { host: 'c.test', from: 'theirs@a.test', to: ['theirs@a.test'] };
+  await page.getByRole('combobox').last().selectOption('none');
+  const theirs = { host: 'c.test', security: 'tls', from: 'theirs@a.test', to: ['theirs@a.test'] };
   await cluster.api.put('/channels/mail', { ...mail, ...theirs });
   await button(page, 'Save').click();
 
   await refusal(page, 'Somebody else changed this').waitFor();
   await page.getByText('Somebody else changed this to: c.test').waitFor();
+  await page.getByText('Somebody else changed this to: TLS', { exact: true }).waitFor();
   await submitDialog(page, 'Save');
   expect(await cluster.api.get('/channels/mail')).toMatchObject({
     host: 'b.test',

@@ -241,7 +241,12 @@ it("keeps a payload's digits and a job's time through an edit, and refuses a sta
   await field(page, 'Tags').fill('mine，ours');
   await field(page, 'Tags').press('Enter');
   await page.getByText('Debounce', { exact: true }).click();
+  const fold = button(page, 'Retries, timeout and other rules');
+  await fold.click();
+  await field(page, 'Timeout').fill('5m');
+  await fold.click();
   const theirs = {
+    timeout: '9m',
     description: 'Theirs',
     tags: ['theirs'],
     schedule: { cron: 'TZ=UTC 0 9 1 1 *' },
@@ -251,6 +256,7 @@ it("keeps a payload's digits and a job's time through an edit, and refuses a sta
   await page.getByText('Somebody else changed this after you opened it').waitFor();
   expect(await cluster.api.get(`/jobs/${job.id}`)).toMatchObject({ description: 'Theirs' });
   await page.getByText('Somebody else changed this to: Cron').waitFor();
+  await page.getByText('Somebody else changed this to: 9m').waitFor();
   await page.getByText('Cron', { exact: true }).click();
   await button(page, 'Save').click();
   await page.waitForURL(`/jobs/${job.id}`);

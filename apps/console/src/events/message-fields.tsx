@@ -35,16 +35,19 @@ interface MessageFieldsProps {
 export function MessageFields({ rows, set }: MessageFieldsProps): ReactNode {
   const t = useEventTexts();
   const names = useChannels().data?.items.map(({ name }) => name) ?? [];
-  const input = (name: keyof MessageValues): TextProps & { placeholder?: string } => {
+  const input = (
+    name: keyof MessageValues,
+    labels?: Record<string, string>,
+  ): TextProps & { placeholder?: string } => {
     const [value = '', ...others] = new Set(rows.map(({ values }) => values[name]));
     return {
       ...(others.length > 0 ? { value: '', placeholder: t.mixed } : { value }),
       onChange: (edit) => set({ [name]: typeof edit === 'string' ? edit : edit.target.value }),
-      description: rows.map((row) => row.noteAt(name)).find(Boolean),
+      description: rows.map((row) => row.noteAt(name, labels)).find(Boolean),
       error: rows.map((row) => row.errorAt(name, `payload.${name}`)).find(Boolean),
     };
   };
-  const { placeholder: mixed, ...channel } = input('channel');
+  const { placeholder: mixed, ...channel } = input('channel', { '': t.runLog });
   const text = input('text');
   const choices = [
     ...(mixed ? [{ value: MIXED, label: mixed, disabled: true }] : []),

@@ -32,6 +32,7 @@ import {
 import { useEventTexts } from './texts';
 
 const OPTIONS = ['timeZone', 'locale', 'calendar', 'atTime', 'quietFrom'] as const;
+const FOLDED = [...OPTIONS, 'onDayOff', 'quietTo', 'to'] as const;
 const HIDDEN = ['timeZone', 'locale', 'calendar', 'onDayOff', 'atTime', 'quietHours'];
 
 interface ReminderRowProps {
@@ -46,6 +47,7 @@ function ReminderRow({ fields, isForFeed, onRemove }: ReminderRowProps): ReactNo
   const { values, text, set, errorAt } = fields;
   const [isOpen, { open, toggle }] = useDisclosure();
   const isRefused = HIDDEN.some((name) => errorAt(name));
+  const hasNote = FOLDED.some((name) => fields.noteAt(name));
   const sides = isForFeed ? { ...t.sides, alarms: t.atAlarms } : t.sides;
   return (
     <Stack gap="xs" w="100%">
@@ -95,7 +97,7 @@ function ReminderRow({ fields, isForFeed, onRemove }: ReminderRowProps): ReactNo
           onChange={({ target }) => set({ attendees: target.checked })}
         />
       )}
-      {(isOpen || isRefused) && (
+      {(isOpen || isRefused || hasNote) && (
         <Paper p="sm" role="group" aria-label={t.options} onFocus={open}>
           <SimpleGrid cols={{ base: 1, xs: 2 }}>
             <ZoneInput placeholder={t.asEvent} {...text('timeZone')} />

@@ -49,8 +49,8 @@ export function DayRuleFields({ fields, recurs, hasOffset }: DayRuleFieldsProps)
     <>
       <NativeSelect
         label={t.calendar}
+        {...fields.choice('calendar', { '': t.noCalendar })}
         data={[{ value: '', label: t.noCalendar }, ...calendars]}
-        {...text('calendar')}
       />
       <NativeSelect
         label={t.onDayOff}

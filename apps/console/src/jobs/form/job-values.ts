@@ -4,7 +4,7 @@ import { fromJsonText, toJsonText } from '../../ui/json-text';
 import { differing, type Fields, unlessBlank } from '../../ui/use-fields';
 import { scheduleOf, type ScheduleValues, scheduleValuesOf } from './schedule-values';
 
-const RULE_FIELDS = [
+export const RULE_FIELDS = [
   'priority',
   'attempts',
   'retryDelay',

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Fold } from '../../ui/fold';
 import type { Fields } from '../../ui/use-fields';
 import { useJobTexts } from '../texts';
-import { hasRules, type JobValues } from './job-values';
+import { hasRules, type JobValues, RULE_FIELDS } from './job-values';
 import { useFormTexts } from './texts';
 
 /** Where the API has the fields that it does not call as the form does. */
@@ -18,7 +18,11 @@ export function RuleFields({ fields }: { fields: Fields<JobValues> }): ReactNode
   const { rules, byDefault, serialKeyHint } = useFormTexts();
   const { values, text } = fields;
   return (
-    <Fold title={rules} startsOpen={hasRules(values)}>
+    <Fold
+      title={rules}
+      startsOpen={hasRules(values)}
+      hasNote={RULE_FIELDS.some((name) => fields.noteAt(name))}
+    >
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         {(['attempts', 'priority'] as const).map((name) => (
           <TextInput

@@ -20,12 +20,17 @@ import { hasOffset, type Mode, MODES, recurs } from './schedule-values';
 import { useFormTexts } from './texts';
 
 const RESTRICTIONS = ['calendar', 'atTime', 'quietFrom', 'notBefore', 'until', 'except'] as const;
+const FOLDED = [...RESTRICTIONS, 'onDayOff', 'quietTo'] as const;
 
 function Restrictions({ fields }: { fields: FormPart<JobValues> }): ReactNode {
   const t = useFormTexts();
   const { values, text } = fields;
   return (
-    <Fold title={t.restrictions} startsOpen={RESTRICTIONS.some((name) => values[name] !== '')}>
+    <Fold
+      title={t.restrictions}
+      startsOpen={RESTRICTIONS.some((name) => values[name] !== '')}
+      hasNote={FOLDED.some((name) => fields.noteAt(name))}
+    >
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         {values.mode === 'manual' ? (
           <>

@@ -4,7 +4,6 @@ import type { Channel } from '#sdk/client';
 import { api } from '../../api/client';
 import { announce } from '../../api/use-change';
 import { useSave } from '../../api/use-save';
-import { choicesOf } from '../../ui/choices';
 import { type Closable, Dialog } from '../../ui/dialog';
 import { Form } from '../../ui/form';
 import { JsonField } from '../../ui/json-field';
@@ -60,7 +59,7 @@ export function ChannelDialog({ channel, onClose }: Closable & { channel?: Chann
     headers: <JsonField style={FULL_WIDTH} {...field('headers')} />,
     host: <TextInput required {...field('host')} />,
     port: <TextInput type="number" {...field('port')} />,
-    security: <NativeSelect data={choicesOf(t.securities)} {...field('security')} />,
+    security: <NativeSelect label={t.security} {...fields.choice('security', t.securities)} />,
     from: <TextInput required {...field('from')} />,
     user: <TextInput autoComplete="off" {...field('user')} />,
     password: (
