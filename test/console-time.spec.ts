@@ -133,6 +133,10 @@ it('makes a series, moves and cancels occurrences, and keeps them through an edi
   await choose(page, 'Actions: 2097-03-20 10:00:00', 'Move or rename this one');
   await page.locator('[role=dialog]:focus-within').waitFor();
   await field(page, 'New start time').fill('2097-03-21 11:00');
+  const theirs = { occurrence: '2097-03-20', startTime: '2097-03-22 15:00' };
+  await cluster.api.patch('/events/visit', { exceptions: [theirs] });
+  await button(page, 'Save').click();
+  await page.getByText('Somebody else changed this to: 2097-03-22 15:00').waitFor();
   await submitDialog(page, 'Save');
   await choose(page, 'Actions: 2097-04-03 10:00:00', 'Cancel this one');
   await submitDialog(page, 'Cancel this one');

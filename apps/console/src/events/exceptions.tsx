@@ -19,6 +19,21 @@ export interface SeriesProps {
   mayChange: boolean;
 }
 
+export function exceptionOf(event: ScheduledEvent, occurrence: string): Exception | undefined {
+  return event.exceptions.find((exception) => exception.occurrence === occurrence);
+}
+
+/** The event's exceptions, with the changed one last. With null it is left out. */
+export function exceptionsWith(
+  event: ScheduledEvent,
+  occurrence: string,
+  changes: Partial<Exception> | null,
+): (Partial<Exception> & { occurrence: string })[] {
+  const own = exceptionOf(event, occurrence);
+  const others = event.exceptions.filter((exception) => exception !== own);
+  return changes ? [...others, { ...own, ...changes, occurrence }] : others;
+}
+
 /** Changes one occurrence, or with null puts it back as the rule has it. */
 export async function changeOccurrence(
   { key, group }: ScheduledEvent,
@@ -26,11 +41,9 @@ export async function changeOccurrence(
   changes: Partial<Exception> | null,
 ): Promise<WrittenEvent> {
   // The API takes the whole list, which somebody may have added to since the page was drawn.
-  const { exceptions: stored, version } = await api.events.get(key, { group });
-  const own = stored.find((exception) => exception.occurrence === occurrence);
-  const others = stored.filter((exception) => exception !== own);
-  const exceptions = changes ? [...others, { ...own, ...changes, occurrence }] : others;
-  return api.events.change(key, { exceptions }, { group, ifVersion: version });
+  const stored = await api.events.get(key, { group });
+  const exceptions = exceptionsWith(stored, occurrence, changes);
+  return api.events.change(key, { exceptions }, { group, ifVersion: stored.version });
 }
 
 export function Exceptions({ event, mayChange }: SeriesProps): ReactNode {

@@ -3,8 +3,8 @@ import { CalendarSync, CalendarX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Occurrence, ScheduledEvent } from '#sdk/client';
 import { api } from '../api/client';
-import { useChange } from '../api/use-change';
 import { usePages } from '../api/use-pages';
+import { useSave } from '../api/use-save';
 import { DueNotes } from '../time/due-notes';
 import { inZone, TIME_FORMAT, useFormats } from '../time/format';
 import { Time } from '../time/time';
@@ -15,11 +15,13 @@ import type { Column } from '../ui/data-table';
 import { type Closable, Dialog } from '../ui/dialog';
 import { Empty } from '../ui/empty';
 import { Form } from '../ui/form';
+import { Notice } from '../ui/notice';
 import { PagedTable } from '../ui/paged-table';
 import { Section } from '../ui/section';
-import { differing, useFields } from '../ui/use-fields';
+import { differing } from '../ui/use-fields';
 import { useWords } from '../ui/words';
-import { changeOccurrence, type SeriesProps } from './exceptions';
+import { reloadEvent } from './event-values';
+import { changeOccurrence, exceptionOf, exceptionsWith, type SeriesProps } from './exceptions';
 import { ReminderBadge } from './reminder-badge';
 import { useEventTexts } from './texts';
 import { useOutcome } from './use-outcome';
@@ -29,35 +31,56 @@ interface OccurrenceProps {
   item: Occurrence;
 }
 
+function zoneOf({ timeZone }: ScheduledEvent): string {
+  return timeZone ?? 'UTC';
+}
+
 function OccurrenceDialog({ event, item, onClose }: Closable & OccurrenceProps): ReactNode {
   const t = useEventTexts();
   const words = useWords();
-  const zone = event.timeZone ?? 'UTC';
   const tell = useOutcome();
-  const fields = useFields({
-    startTime: inZone(item.startTime, zone).toFormat(TIME_FORMAT),
-    title: item.title ?? '',
+  const { occurrence } = item;
+  const {
+    fields,
+    change,
+    record = event,
+  } = useSave<ScheduledEvent, Record<'startTime' | 'title', string>>({
+    record: event,
+    valuesOf(stored = event) {
+      const own = exceptionOf(stored, occurrence);
+      return {
+        startTime: inZone(own?.startTime ?? occurrence, zoneOf(stored)).toFormat(TIME_FORMAT),
+        title: own?.title ?? stored.title ?? '',
+      };
+    },
+    reload: reloadEvent,
+    async save({ initial, values }, options, stored = event) {
+      const { key, group } = stored;
+      const exceptions = exceptionsWith(stored, occurrence, differing(initial, values));
+      tell(words.saved, await api.events.change(key, { exceptions }, { ...options, group }));
+    },
+    onDone: onClose,
   });
-  const { initial, values, text, isChanged } = fields;
-  const change = useChange(async () => {
-    tell(words.saved, await changeOccurrence(event, item.occurrence, differing(initial, values)));
-  }, onClose);
+  const { text, isChanged } = fields;
+  const isCancelled = exceptionOf(record, occurrence)?.cancelled ?? false;
+  const path = `exceptions[${exceptionsWith(record, occurrence, null).length}]`;
   return (
     <Dialog title={t.moveOccurrence} onClose={onClose}>
       <Form
         change={change}
         fields={fields}
         submit={words.save}
-        disabled={!isChanged('startTime', 'title')}
+        disabled={isCancelled || !isChanged('startTime', 'title')}
       >
+        {isCancelled && <Notice tone="warning">{t.wasCancelled}</Notice>}
         <TimeInput
           required
           data-autofocus
           label={t.newStart}
-          description={zone}
-          {...text('startTime')}
+          description={zoneOf(record)}
+          {...text('startTime', `${path}.startTime`)}
         />
-        <TextInput label={words.title} {...text('title')} />
+        <TextInput label={words.title} {...text('title', `${path}.title`)} />
       </Form>
     </Dialog>
   );

@@ -87,6 +87,8 @@ export const useEventTexts = translations({
     moveOccurrence: 'Move or rename this one',
     cancelOccurrence: 'Cancel this one',
     cancellation: 'Its reminders are cancelled. The rest of the series goes on.',
+    wasCancelled:
+      'Somebody has cancelled this one. To change it, first undo that under Exceptions.',
     exceptions: 'Exceptions',
     exception: 'exception',
     undo: 'Undo',
@@ -171,6 +173,7 @@ export const useEventTexts = translations({
     moveOccurrence: '修改本场时间或标题',
     cancelOccurrence: '取消本场',
     cancellation: '本场的提醒会被取消，其他场次不受影响。',
+    wasCancelled: '本场已被取消。如需修改，请先在“例外”中撤销。',
     exceptions: '例外',
     exception: '例外',
     undo: '撤销',
