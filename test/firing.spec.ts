@@ -47,6 +47,18 @@ describe.each([
     );
   });
 
+  it('shows that a near run has its delayed job', async () => {
+    const create = () =>
+      cluster.api.post('/jobs', { handler: 'nobody', schedule: { delay: '4s' } });
+    let job = await create();
+
+    await eventually(async () => {
+      // A delayed job is gone once it is due, which a slow machine may let happen.
+      if (Date.now() > Date.parse(job.nextRunAt)) job = await create();
+      expect(await cluster.api.get(`/runs/${job.runId}`)).toMatchObject({ timerRegistered: true });
+    });
+  });
+
   it('runs every job that is added to an instant while that instant is firing', async () => {
     const at = Date.now() + 500;
     const jobs = [];
