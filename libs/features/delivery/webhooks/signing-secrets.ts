@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Injectable, NotFoundException } from '@nestjs/common';
 import { DurationField, isoTime, NameField, ViewField } from '#platform/http';
 import { Database, Clock, type Sql } from '#platform/database';
-import { DEFAULT_GROUP, findGroup } from '#engine';
+import { DEFAULT_GROUP, findGroup, holdGroup } from '#engine';
 import { Batcher } from '#platform/runtime';
 import { Keyring, SecretColumns } from '#platform/secrets';
 import { durationMs } from '#schedule';
@@ -26,7 +26,8 @@ interface SigningSecret {
   expiresAt: number | null;
 }
 
-const TAKE_TURN = 'SELECT true FROM tminus.groups WHERE id = $1::integer FOR NO KEY UPDATE';
+const TAKE_TURN =
+  "SELECT true FROM pg_advisory_xact_lock(hashtext('tminus.signing_secrets'), $1::integer)";
 
 export class SigningSecretQuery {
   @NameField({ description: 'Whose secret; that of the group `default` if left out.' })
@@ -109,6 +110,7 @@ export class SigningSecrets {
     return this.database.transaction(async () => {
       const { signingSecret } = this.database.prisma;
       const groupId = await this.idOf(group);
+      await holdGroup(this.database, groupId);
       await this.database.query(TAKE_TURN, [groupId]);
       const now = this.clock.now();
       const expiresAt = new Date(now + durationMs(keepOldFor));
