@@ -11,8 +11,10 @@ const SOURCES = ['libs', 'apps/admin/src', 'apps/worker/src', 'apps/cli/src']
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => path.endsWith('.ts') && !/\.spec\.ts$|\/generated\//.test(path));
 
-const ENGINE_SCHEMA = ['schema', 'limits', 'retiming'].map((name) => read(`prisma/${name}.prisma`));
-const MODELS = [...ENGINE_SCHEMA.join('\n').matchAll(/^model (\w+) .*?@@map\("(\w+)"\)/gms)];
+const ENGINE_SCHEMA = ['schema', 'history', 'limits', 'retiming', 'calendars']
+  .map((name) => read(`prisma/${name}.prisma`))
+  .join('\n');
+const MODELS = [...ENGINE_SCHEMA.matchAll(/^model (\w+) .*?@@map\("(\w+)"\)/gms)];
 const models = MODELS.map(([, model]) => model).join('|');
 const tables = MODELS.map(([, , table]) => table).join('|');
 
@@ -30,8 +32,14 @@ const RULES = [
   {
     rule: 'only the engine names the tables of jobs and runs',
     covers: (path: string) => !isEngine(path),
-    pattern: /tminus\.(jobs|runs)\b(?![.[])|prisma\s*\.(job|run)\b/g,
-    breaches: ['FROM tminus.jobs job', 'JOIN tminus.runs', 'prisma.run.count(', 'prisma\n  .job'],
+    pattern: /tminus\.(jobs|runs|run_history)\b(?![.[])|prisma\s*\.(job|run|archivedRun)\b/g,
+    breaches: [
+      'FROM tminus.jobs job',
+      'JOIN tminus.runs',
+      'FROM tminus.run_history',
+      'prisma.run.count(',
+      'prisma\n  .job',
+    ],
     allowed: ['FROM tminus.runs_view', 'tminus.jobs.get(id)', 'prisma.runTally'],
   },
   {
@@ -47,18 +55,44 @@ const RULES = [
       'UPDATE tminus.groups SET',
       'INSERT INTO\n  tminus.run_logs',
       'DELETE FROM tminus.runs_view',
+      'DELETE FROM tminus.run_history',
       'prisma.group.upsert(',
+      'prisma.calendar.update(',
       "purgeWhere('workers'",
     ],
     allowed: ['FROM tminus.groups', 'prisma.group.findMany(', 'INTO tminus.run_tallies'],
+  },
+  {
+    rule: "only the engine locks the engine's tables",
+    covers: (path: string) => !isEngine(path),
+    // A locking clause without OF takes the rows of every table that its SELECT reads.
+    pattern: new RegExp(
+      String.raw`(FROM|JOIN)\s+tminus\.(${tables})(_view)?\b((?!SELECT)[^;])*?` +
+        String.raw`FOR (NO KEY |KEY )?(UPDATE|SHARE)(?! OF)|LOCK TABLE tminus\.(${tables})\b`,
+      'g',
+    ),
+    breaches: [
+      'SELECT FROM tminus.groups WHERE id = $1 FOR NO KEY UPDATE',
+      'FROM tminus.events JOIN tminus.jobs_view job\n  FOR SHARE',
+      'LOCK TABLE tminus.limits',
+    ],
+    allowed: ['FROM tminus.events FOR UPDATE', 'JOIN tminus.runs_view run FOR UPDATE OF event'],
   },
   {
     rule: 'the engine knows no feature',
     covers: isEngine,
     // Node's own events are no feature.
     pattern:
-      /xxl|executor|reminder|(?<!pr|node:|error |this\.)event(?!ual|Emitter|s = new|[ _]?loop)/gi,
-    breaches: ['XxlJob', "=== 'executors'", 'a reminder', 'run.event', 'eventKey', 'its events'],
+      /xxl|executor|reminder|article|webhook|\bfeed|(?<!pr|node:|error |this\.)event(?!ual|Emitter|s = new|[ _]?loop)/gi,
+    breaches: [
+      'XxlJob',
+      "=== 'executors'",
+      'a reminder',
+      'feedId',
+      'run.event',
+      'eventKey',
+      'its events',
+    ],
     allowed: ["from 'node:events'", 'new EventEmitter()', 'the event loop', 'prevents'],
   },
   {
@@ -68,10 +102,18 @@ const RULES = [
     pattern: new RegExp(
       String.raw`\b(statement|clock|transaction)_timestamp\b|\bcurrent_(timestamp|time|date)\b` +
         String.raw`|\blocaltimestamp\b|\btimeofday\(|(?<![.\w])now\(\)(?!:)` +
-        String.raw`|\bDate\.now\b|\bDate\(\)|\bnew Date\b(?!\()|\bTemporal\.Now\b|\btimeOrigin\b`,
+        String.raw`|\bDate\.now\b|\bDate\(\)|\bnew Date\b(?!\()|\bTemporal\.Now\b|\btimeOrigin\b` +
+        String.raw`|\bDateTime\.(now|local|utc)\(\)|\bmoment\(\)`,
       'gi',
     ),
-    breaches: ['statement_timestamp()', '< NOW()', 'CURRENT_TIMESTAMP', 'Date.now', 'new Date()'],
+    breaches: [
+      'statement_timestamp()',
+      '< NOW()',
+      'CURRENT_TIMESTAMP',
+      'Date.now',
+      'new Date()',
+      'DateTime.now()',
+    ],
     allowed: ['tminus.real_now()', 'clock.now()', 'get now(): number', 'new Date(dueAt)'],
   },
 ];
