@@ -358,13 +358,13 @@ describe('over a year of edits', () => {
 
       const ended = await engine.sql(
         `SELECT metadata -> 'event' ->> 'recipient' || ' ' || (metadata -> 'event' ->> 'startTime') AS name,
-          state = 'cancelled' AS "isExcused"
+          state = 'cancelled' AS "isExempt"
         FROM tminus.runs_view WHERE handler = 'ok' AND (state IN ('succeeded', 'missed')
           OR state = 'cancelled' AND reason LIKE 'It was sent before the occurrence moved%')`,
       );
-      // Only a reminder that its recipient got for the same occurrence's former time is excused.
+      // Only a reminder that its recipient got for the same occurrence's former time is exempt.
       const isAccountedFor = ({ name, wasSentBeforeMove }) =>
-        ended.some((run) => run.name === name && (!run.isExcused || wasSentBeforeMove));
+        ended.some((run) => run.name === name && (!run.isExempt || wasSentBeforeMove));
       expect(Date.parse(engine.now)).toBeGreaterThanOrEqual(end);
       expect(toldOf.size).toBeGreaterThan(30);
       expect(owed.filter((one) => !isAccountedFor(one))).toEqual([]);

@@ -16,8 +16,8 @@ import type { Settings } from '#platform/settings';
 
 /** A key of 255 characters, each of them percent-encoded from three bytes, with room to spare. */
 const MAX_PATH_SEGMENT = 4000;
-/** Even with no grace period, the long polls that a shutdown ends get their answers. */
-const LAST_ANSWERS_MS = 1000;
+/** Even with no grace period, the long polls that a shutdown ends get their responses. */
+const LAST_RESPONSES_MS = 1000;
 
 /** The REST API of `root`, with nothing started yet. */
 export async function createApi(
@@ -69,7 +69,7 @@ function setUpHttp(app: NestFastifyApplication, { shutdownGraceMs }: Settings): 
       if (!url.startsWith('/health/')) await clock.refresh();
     });
   }
-  closeConnectionsOnShutdown(fastify, Math.max(shutdownGraceMs, LAST_ANSWERS_MS));
+  closeConnectionsOnShutdown(fastify, Math.max(shutdownGraceMs, LAST_RESPONSES_MS));
   fastify.setReplySerializer(serializeResponse);
   app.useGlobalPipes(new InputPipe());
   app.useGlobalFilters(new ProblemFilter());

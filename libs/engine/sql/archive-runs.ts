@@ -45,7 +45,7 @@ const CAN_GIVE_WAY = `
   ) AND NOT EXISTS (
     SELECT FROM tminus.runs
     WHERE finished_at >= tminus.from_ms($1::float8) AND NOT is_reported AND ${IS_CHILDLESS} = false
-  ) AS answer`;
+  ) AS "canGiveWay"`;
 
 const ADD_PARTITIONS = `
   SELECT count(tminus.add_history_partition(tminus.from_ms(instant), $2::integer))::integer
@@ -111,7 +111,7 @@ async function lockBatch(
 
 /** Whether over 2,000 runs a second are ending, and none that has ended since that time has children. */
 export async function canGiveWayToBurst(sql: Sql, since: number): Promise<boolean> {
-  return only(await sql.query<{ answer: boolean }>(CAN_GIVE_WAY, [since])).answer;
+  return only(await sql.query<{ canGiveWay: boolean }>(CAN_GIVE_WAY, [since])).canGiveWay;
 }
 
 /** Makes sure that the history has a partition for each instant. A new one spans up to `days`. */

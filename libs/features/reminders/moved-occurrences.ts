@@ -13,7 +13,7 @@ import {
   type StoredOccurrence,
 } from './event-record';
 import type { PlannedReminder } from './plan-reminder';
-import { excuse, SKIPPED_BECAUSE } from './sent-reminders';
+import { exempt, SKIPPED_BECAUSE } from './sent-reminders';
 
 /** The row among `others` that was sent for the same occurrence, or for one on the same day. */
 export function sentBefore(
@@ -29,10 +29,10 @@ export function sentBefore(
 }
 
 /**
- * Each row that was sent excuses one missed reminder. Once it is no longer listed, it excuses only
+ * Each row that was sent exempts one missed reminder. Once it is no longer listed, it exempts only
  * its own occurrence's, or it would hide what a series misses later on that day.
  */
-export function excuseMoved(
+export function exemptMoved(
   reminders: readonly PlannedReminder[],
   leftOver: readonly ReminderRecord[],
 ): void {
@@ -42,22 +42,22 @@ export function excuseMoved(
     const { arms, progress, occurrence, spec } = reminder;
     if (!arms || progress.state !== 'missed') continue;
     const rows = byIdentity.get(spec.identity) ?? [];
-    const isMoving = rows.some((row) => isListed(row) && (isSent(row) || isExcused(row)));
+    const isMoving = rows.some((row) => isListed(row) && (isSent(row) || isExempt(row)));
     const free = rows.filter(
       (row) => !used.has(row) && (isMoving || row.occurrence?.original === occurrence?.original),
     );
     const sent = sentBefore(occurrence, free);
     if (!sent) continue;
     used.add(sent);
-    excuse(reminder);
+    exempt(reminder);
   }
 }
 
-export function isExcused({ reason }: ReminderProgress): boolean {
+export function isExempt({ reason }: ReminderProgress): boolean {
   return reason === SKIPPED_BECAUSE.sentBeforeMove;
 }
 
-/** The listed rows, with the one that was sent in place of one that it excuses. */
+/** The listed rows, with the one that was sent in place of one that it exempts. */
 export function shownRows({ reminders }: EventRecord): ReminderRecord[] {
   const remembered = groupBy(
     reminders.filter((row) => !isListed(row)),
@@ -65,7 +65,7 @@ export function shownRows({ reminders }: EventRecord): ReminderRecord[] {
   );
   return reminders.filter(isListed).map((row) => {
     const { occurrence, identity } = row;
-    const sent = isExcused(row) && sentBefore(occurrence, remembered.get(identity));
+    const sent = isExempt(row) && sentBefore(occurrence, remembered.get(identity));
     return sent ? { ...sent, occurrence } : row;
   });
 }

@@ -13,7 +13,7 @@ import {
 } from './event-record';
 import type { EventPlan } from './plan-event';
 import type { PlannedReminder } from './plan-reminder';
-import { isExcused, sentBefore } from './moved-occurrences';
+import { isExempt, sentBefore } from './moved-occurrences';
 
 export const EFFECTS = [
   'added',
@@ -60,7 +60,7 @@ export function effectsOf(
     const was =
       stored ?? sentBefore(occurrence, others) ?? others?.find((row) => unpaired.has(row));
     if (was) unpaired.delete(was);
-    if (was && isSent(was) && isExcused(progress)) {
+    if (was && isSent(was) && isExempt(progress)) {
       effects.push({ effect: 'alreadySent', spec, progress: was, was });
     } else effects.push({ effect: effectOfArming(progress, was, now), spec, progress, was });
   }

@@ -19,7 +19,7 @@ import { isSameStart } from './event-start';
 import { keepSent, missOverdue, type PlannedReminder, planReminder } from './plan-reminder';
 import type { WantedEvent } from './read-event';
 import {
-  excuseIfSent,
+  exemptIfSent,
   type Handover,
   isAmong,
   NO_HANDOVER,
@@ -106,7 +106,7 @@ function planSingle(
   }
   missOverdue(planned, startTime, now);
   const reminders = planned.map(keepSent);
-  for (const reminder of reminders) excuseIfSent(reminder, handover.original, handover.sent);
+  for (const reminder of reminders) exemptIfSent(reminder, handover.original, handover.sent);
 
   const kept = new Set(reminders.map(({ stored }) => stored));
   const listed = new Set(reminders.map(({ spec }) => spec.identity));

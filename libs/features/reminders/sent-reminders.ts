@@ -158,7 +158,7 @@ export function skip(
 }
 
 /** What is too late for an occurrence's new start is not missed if it was sent for an old one. */
-export function excuseIfSent(
+export function exemptIfSent(
   reminder: PlannedReminder,
   original: number | null,
   sent: readonly SentReminder[],
@@ -167,10 +167,10 @@ export function excuseIfSent(
   if (!arms || progress.state !== 'missed' || original === null) return;
   const isOwn = (one: SentReminder): boolean =>
     one.identity === spec.identity && (one.original ?? one.startTime) === original;
-  if (sent.some((one) => isOwn(one) && !one.wasMissed)) excuse(reminder);
+  if (sent.some((one) => isOwn(one) && !one.wasMissed)) exempt(reminder);
 }
 
-export function excuse({ progress }: PlannedReminder): void {
+export function exempt({ progress }: PlannedReminder): void {
   progress.state = 'cancelled';
   progress.reason = SKIPPED_BECAUSE.sentBeforeMove;
 }

@@ -7,7 +7,7 @@ export interface Outgoing {
   signal: AbortSignal;
 }
 
-export interface Answer {
+export interface Incoming {
   status: number;
   statusText: string;
   header: (name: string) => string | undefined;
@@ -15,7 +15,7 @@ export interface Answer {
 }
 
 /** Follows no redirect, which would turn a POST into a GET whose answer would pass for success. */
-export type Send = (url: URL, request: Outgoing) => Promise<Answer>;
+export type Send = (url: URL, request: Outgoing) => Promise<Incoming>;
 
 /** In Node, `fetch` costs the caller twice the processor time that `node:http` does. */
 export function senderFor(given: typeof fetch | undefined): Send {
@@ -29,7 +29,10 @@ export function senderFor(given: typeof fetch | undefined): Send {
   };
 }
 
-async function sendByNode(url: URL, { method, headers, body, signal }: Outgoing): Promise<Answer> {
+async function sendByNode(
+  url: URL,
+  { method, headers, body, signal }: Outgoing,
+): Promise<Incoming> {
   // An import would keep this file out of a browser's bundle.
   const { request } =
     url.protocol === 'https:'

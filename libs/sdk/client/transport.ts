@@ -2,7 +2,7 @@ import { parseForHandler, requestText } from '#platform/json';
 import { activeTrace } from '#platform/tracing';
 import { type Problem, TminusConnectionError, TminusError } from './errors';
 import { pause } from './pause';
-import { type Answer, type Outgoing, type Send, senderFor } from './send';
+import { type Incoming, type Outgoing, type Send, senderFor } from './send';
 import type { PutOptions } from './types';
 
 export interface ClientOptions {
@@ -68,9 +68,9 @@ export class Transport {
       const backOffMs = Math.min(FIRST_PAUSE_MS * 2 ** tries, LONGEST_PAUSE_MS);
       let askedMs = 0;
       try {
-        const answer = await this.send(url, init, call);
-        askedMs = Number(answer.header('retry-after')) * 1000 || 0;
-        return this.read(answer) as T;
+        const response = await this.send(url, init, call);
+        askedMs = Number(response.header('retry-after')) * 1000 || 0;
+        return this.read(response) as T;
       } catch (error) {
         if (tries >= retries || !mayPass(error) || askedMs > LONGEST_PAUSE_MS) throw error;
       }
@@ -104,7 +104,7 @@ export class Transport {
     return headers;
   }
 
-  private async send(url: URL, init: Omit<Outgoing, 'signal'>, call: Call): Promise<Answer> {
+  private async send(url: URL, init: Omit<Outgoing, 'signal'>, call: Call): Promise<Incoming> {
     const { timeoutMs = 30_000 } = this.#options;
     // The timer of `AbortSignal.timeout` cannot be cleared, and a busy client would pile them up.
     const controller = new AbortController();
@@ -127,7 +127,7 @@ export class Transport {
     }
   }
 
-  private read({ status, statusText, header, text }: Answer): unknown {
+  private read({ status, statusText, header, text }: Incoming): unknown {
     const ok = status >= 200 && status < 300;
     const type = header('content-type') ?? '';
     if (ok && text === '') return undefined;

@@ -49,9 +49,9 @@ export class ChannelSender {
       now: this.clock.realNow(),
     });
     if (isCut) log(`the text is cut to the length that ${channel.type} takes`);
-    const answer = await this.http.request({ url, headers: JSON_TYPE, body, signal });
+    const response = await this.http.request({ url, headers: JSON_TYPE, body, signal });
     const hidden = [channel.secret, ...partsOf(url)];
-    assertPosted(channel, answer, { now: this.clock.realNow(), hidden });
+    assertPosted(channel, response, { now: this.clock.realNow(), hidden });
   }
 
   private async callWebhook(

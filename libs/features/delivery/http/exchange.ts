@@ -35,12 +35,12 @@ export function exchange(dispatcher: Dispatcher, request: HttpRequest): Promise<
     signal.throwIfAborted();
     dispatcher.dispatch(
       { origin: url.origin, path: url.pathname + url.search, method, headers, body },
-      new AnswerReader(request, resolve, reject),
+      new ResponseReader(request, resolve, reject),
     );
   });
 }
 
-class AnswerReader implements Dispatcher.DispatchHandler {
+class ResponseReader implements Dispatcher.DispatchHandler {
   private readonly chunks: Buffer[] = [];
   private readonly maxBytes: number;
   private bytes = 0;
@@ -50,7 +50,7 @@ class AnswerReader implements Dispatcher.DispatchHandler {
 
   constructor(
     private readonly request: HttpRequest,
-    private readonly resolve: (answer: HttpAnswer) => void,
+    private readonly resolve: (response: HttpAnswer) => void,
     private readonly reject: (error: Error) => void,
   ) {
     this.maxBytes = request.maxBytes ?? MAX_BYTES;

@@ -38,10 +38,10 @@ export class WebhookSender {
   async send(call: WebhookCall): Promise<WebhookResult> {
     const given = { ...basicAuthorization(call.url), ...call.headers };
     const headers = { ...currentTrace(), ...given, ...(await this.signatureHeaders(call)) };
-    const answer = await withoutHttpSpans(() => this.http.request({ ...call, headers }));
-    const text = quote(answer.text, [...call.hidden, ...secretsInHeaders(given)]);
-    assertSuccess({ ...answer, text }, this.clock.realNow());
-    return { status: answer.status, body: text };
+    const response = await withoutHttpSpans(() => this.http.request({ ...call, headers }));
+    const text = quote(response.text, [...call.hidden, ...secretsInHeaders(given)]);
+    assertSuccess({ ...response, text }, this.clock.realNow());
+    return { status: response.status, body: text };
   }
 
   private async signatureHeaders(call: WebhookCall): Promise<Record<string, string>> {

@@ -3,12 +3,12 @@ import { InputError } from '#platform/http';
 import { groupBy } from '#platform/runtime';
 import { DAY_MS, END_OF_TIME } from '#schedule';
 import { type EventRecord, isListed, isToCome, type ReminderRecord } from '../event-record';
-import { excuseMoved } from '../moved-occurrences';
+import { exemptMoved } from '../moved-occurrences';
 import type { ReminderChanges } from '../plan-event';
 import { isOverdue, miss, missOverdue, type PlannedReminder, planReminder } from '../plan-reminder';
 import type { WantedEvent } from '../read-event';
 import type { WantedReminder } from '../read-reminder';
-import { excuseIfSent, isAmong, NO_HANDOVER, skip, takeOver } from '../sent-reminders';
+import { exemptIfSent, isAmong, NO_HANDOVER, skip, takeOver } from '../sent-reminders';
 import { earliestDueFrom, joinsDays, latestDueUpTo } from './due-bounds';
 import { type Match, matchRows } from './match-rows';
 import { followUpsMovedBack, type Owed } from './moved-back';
@@ -68,8 +68,8 @@ export function planSeries(
 
   const kept = new Set(reminders.map(({ stored }) => stored));
   const leftOver = rows.filter((row) => !kept.has(row));
-  excuseMoved(reminders, leftOver);
-  for (const one of reminders) excuseIfSent(one, one.occurrence.original, sent);
+  exemptMoved(reminders, leftOver);
+  for (const one of reminders) exemptIfSent(one, one.occurrence.original, sent);
   return {
     endsAt: goesOn ? END_OF_TIME : endOf(reminders, wanted, window),
     extension: goesOn ? { at: earliest('at'), by: earliest('by') } : null,
