@@ -155,15 +155,19 @@ export function changedInput(event: EventRecord, changes: EventChanges): EventIn
   return offset === TimeZone.utc ? input : { ...input, timeZone: offset.name };
 }
 
+/** The compiler asks for every stored field here, because a PATCH would reset one that is left out. */
 function inputOf(event: EventRecord): EventInput {
   const { title, tags, startTime, timeZone, quietHours, seriesTimes } = event;
+  const instants = seriesTimes && asInstants(seriesTimes, zoneOf(event));
   return {
     title,
     tags,
     startTime: isoTime(startTime),
     timeZone: timeZone ?? undefined,
     quietHours,
-    ...(seriesTimes && { rrule: seriesTimes.rrule, ...asInstants(seriesTimes, zoneOf(event)) }),
+    rrule: seriesTimes?.rrule,
+    extraOccurrences: instants?.extraOccurrences,
+    exceptions: instants?.exceptions,
     reminders: listedSpecs(event).map(reminderInputOf),
-  };
+  } satisfies Record<Exclude<keyof EventInput, 'group' | 'allowPast'>, unknown>;
 }
