@@ -18,6 +18,10 @@ it('joins a character that a fold has split', async () => {
   expect(await read(folded)).toBe('SUMMARY:补班');
 });
 
+it('leaves other folds to the server, which knows when the spaces before them count', async () => {
+  expect(await read(Buffer.from('UID:fol \r\n ded '))).toBe('UID:fol \r\n ded ');
+});
+
 it('reads what PowerShell writes', async () => {
   expect(await read(Buffer.from('\ufeffSUMMARY:补班', 'utf16le'))).toBe('SUMMARY:补班');
 });

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 
 const MAX_BYTES = 16 * 1024 * 1024;
+const FOLD_IN_A_CHARACTER = /(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
 
 /** Reads a file, or standard input for `-`. */
 export async function readText(path: string): Promise<string> {
@@ -12,7 +13,10 @@ export async function readText(path: string): Promise<string> {
 export async function readIcs(path: string): Promise<string> {
   const bytes = await readBytes(path);
   if (isUtf16(bytes)) return decode(path, bytes);
-  return decode(path, Buffer.from(bytes.toString('latin1').replace(/\r?\n[ \t]/g, ''), 'latin1'));
+  return decode(
+    path,
+    Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1'),
+  );
 }
 
 async function readBytes(path: string): Promise<Buffer> {
