@@ -2,7 +2,7 @@ export { ChannelInput, ChannelTestResult, ChannelView } from './channels/channel
 export { Channels } from './channels/channels';
 export { DeliveryError } from './delivery-error';
 export { DeliveryApiModule, DeliveryHandlersModule, DeliveryModule } from './delivery.module';
-export type { HttpAnswer } from './http/exchange';
+export type { HttpResponse } from './http/exchange';
 export { UrlField } from './http/http-fields';
 export { HttpModule, InternalHttp, OutboundHttp } from './http/http.module';
 export { checkMessage } from './messages/check-message';

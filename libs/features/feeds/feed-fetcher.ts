@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { gunzipSync } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
-import { DeliveryError, type HttpAnswer, OutboundHttp } from '#features/delivery';
+import { DeliveryError, type HttpResponse, OutboundHttp } from '#features/delivery';
 
 export const MAX_FEED_BYTES = 15 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
@@ -47,13 +47,13 @@ function login({ username, password }: URL): { authorization?: string } {
   return { authorization: `Basic ${credentials.toString('base64')}` };
 }
 
-function redirected(from: URL, { headers: { location } }: HttpAnswer): URL {
+function redirected(from: URL, { headers: { location } }: HttpResponse): URL {
   const url = typeof location === 'string' ? URL.parse(location, from.href) : null;
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw new DeliveryError('The server redirected to something that is not an HTTP address');
 }
 
-function textOf({ status, headers, body }: HttpAnswer): string {
+function textOf({ status, headers, body }: HttpResponse): string {
   if (status !== 200)
     throw new DeliveryError(`The server responded with status ${status}`, {
       code: `HTTP ${status}`,

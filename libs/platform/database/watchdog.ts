@@ -16,7 +16,7 @@ const SILENT_TICKS = 3;
 export class Watchdog implements OnModuleInit, OnApplicationShutdown {
   private readonly logger = new Logger(Watchdog.name);
   private readonly probe = new Routine(Database.name, () => this.notifications.keepListening());
-  private ticksWithoutAnswer = 0;
+  private silentTicks = 0;
   /** Those that were open when the probe set out. A later one may have found the database again. */
   private doubted: Socket[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -36,9 +36,9 @@ export class Watchdog implements OnModuleInit, OnApplicationShutdown {
   }
 
   private tick(): void {
-    void this.probe.tick().then(() => (this.ticksWithoutAnswer = 0));
-    if (this.ticksWithoutAnswer === 0) this.doubted = this.database.connections;
-    if (this.ticksWithoutAnswer++ === SILENT_TICKS) {
+    void this.probe.tick().then(() => (this.silentTicks = 0));
+    if (this.silentTicks === 0) this.doubted = this.database.connections;
+    if (this.silentTicks++ === SILENT_TICKS) {
       this.logger.debug('The database is silent; dropping its connections');
       for (const socket of this.doubted) socket.destroy();
     }

@@ -43,10 +43,10 @@ const REMEMBER = `
   SET status = $2::integer, answer = $3::text, job_ids = $4::bigint[], run_id = NULL WHERE id = $1`;
 
 /** The response to a bulk request is a megabyte or more, so the text that is stored is also sent. */
-const answers = new WeakMap<object, string>();
+const responseTexts = new WeakMap<object, string>();
 
 export function serializeResponse(body: unknown): string {
-  return answers.get(body as object) ?? stringifyJson(body);
+  return responseTexts.get(body as object) ?? stringifyJson(body);
 }
 
 function digest(subject: readonly unknown[], body?: Buffer): string {
@@ -120,7 +120,7 @@ export class Idempotency {
 
   private async remember<Body>({ id }: RequestKey, body: Body, reply: FastifyReply): Promise<Body> {
     const answer = stringifyJson(body);
-    if (body instanceof Object) answers.set(body, answer);
+    if (body instanceof Object) responseTexts.set(body, answer);
     await this.database.query(REMEMBER, [id, reply.statusCode, answer, jobsShownIn(body)]);
     return body;
   }

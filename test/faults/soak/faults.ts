@@ -10,7 +10,7 @@ function times<Item>(length: number, itemAt: (index: number) => Item): Item[] {
 }
 
 /**
- * The checker excuses the repeat of a run that started in the last seconds before a crash. A result
+ * The checker allows the repeat of a run that started in the last seconds before a crash. A result
  * that an outage kept unwritten is older than that, so such results are waited for.
  */
 async function crashedWorker(rig: Rig, signal: NodeJS.Signals) {
@@ -28,7 +28,7 @@ async function crashedWorker(rig: Rig, signal: NodeJS.Signals) {
   return worker;
 }
 
-/** A claim that has committed may have lost its answer. That excuses no repeat: no process dies. */
+/** A claim that has committed may have lost its answer. That allows no repeat: no process dies. */
 function expectLostAnswers(rig: Rig): void {
   rig.crashes.push({ pid: 0, at: Date.now() });
 }
@@ -48,11 +48,11 @@ const BREAKDOWNS: Record<string, Fault> = {
     await rig.addWorker();
   },
   async 'a worker is paused past its lease'(rig) {
-    const sleeper = await crashedWorker(rig, 'SIGSTOP');
+    const frozen = await crashedWorker(rig, 'SIGSTOP');
     await Promise.all([rig.addWorker(), sleep(LEASE_MS + 1500)]);
-    sleeper.child.kill('SIGCONT');
-    // The checker would excuse whatever it repeated from now on, so it does not stay.
-    await sleeper.stop();
+    frozen.child.kill('SIGCONT');
+    // The checker would allow whatever it repeated from now on, so it does not stay.
+    await frozen.stop();
   },
   async 'a worker gets SIGTERM'(rig) {
     const worker = rig.workers.shift();

@@ -62,7 +62,7 @@ export class Traffic {
     await program.stop('SIGKILL');
   }
 
-  /** A claim that has committed may have lost its answer. That excuses no repeat: no process dies. */
+  /** A claim that has committed may have lost its answer. That allows no repeat: no process dies. */
   expectLostAnswers(): void {
     this.crashes.push({ pid: 0, at: Date.now() });
   }

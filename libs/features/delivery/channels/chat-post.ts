@@ -1,5 +1,5 @@
 import { DeliveryError } from '../delivery-error';
-import type { HttpAnswer } from '../http/exchange';
+import type { HttpResponse } from '../http/exchange';
 import { assertSuccess, describeStatus } from '../http/http-status';
 import { quote } from '../secrecy';
 import type { ChatChannel } from './channel';
@@ -44,7 +44,7 @@ function shorten(text: string, fits: (text: string) => boolean): string {
 /** Throws unless the service says that it took the message. */
 export function assertPosted(
   { type }: ChatChannel,
-  response: HttpAnswer,
+  response: HttpResponse,
   { now, hidden }: { now: number; hidden: readonly (string | undefined)[] },
 ): void {
   const service = CHAT_SERVICES[type];

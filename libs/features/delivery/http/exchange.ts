@@ -16,7 +16,7 @@ export interface HttpRequest {
   bodyTimeoutMs?: number;
 }
 
-export interface HttpAnswer {
+export interface HttpResponse {
   status: number;
   headers: Record<string, string | string[] | undefined>;
   /** Only the start of a body that was too long or too slow, or that broke off. */
@@ -28,7 +28,7 @@ const MAX_BYTES = 64 * 1024;
 const BODY_TIMEOUT_MS = 10_000;
 
 /** Makes one request. undici's `request` would make a stream of each body, at twice the cost. */
-export function exchange(dispatcher: Dispatcher, request: HttpRequest): Promise<HttpAnswer> {
+export function exchange(dispatcher: Dispatcher, request: HttpRequest): Promise<HttpResponse> {
   const { url, method = 'POST', body, signal } = request;
   const headers = { 'user-agent': `tminus/${version}`, ...request.headers };
   return new Promise((resolve, reject) => {
@@ -44,13 +44,13 @@ class ResponseReader implements Dispatcher.DispatchHandler {
   private readonly chunks: Buffer[] = [];
   private readonly maxBytes: number;
   private bytes = 0;
-  private head: Pick<HttpAnswer, 'status' | 'headers'> | undefined;
+  private head: Pick<HttpResponse, 'status' | 'headers'> | undefined;
   private controller: Dispatcher.DispatchController | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly request: HttpRequest,
-    private readonly resolve: (response: HttpAnswer) => void,
+    private readonly resolve: (response: HttpResponse) => void,
     private readonly reject: (error: Error) => void,
   ) {
     this.maxBytes = request.maxBytes ?? MAX_BYTES;
@@ -62,7 +62,7 @@ class ResponseReader implements Dispatcher.DispatchHandler {
     if (this.request.signal.aborted) this.breakOff();
   }
 
-  onResponseStart(_controller: unknown, status: number, headers: HttpAnswer['headers']): void {
+  onResponseStart(_controller: unknown, status: number, headers: HttpResponse['headers']): void {
     if (status < 200) return;
     this.head = { status, headers };
     this.timer = setTimeout(this.breakOff, this.request.bodyTimeoutMs ?? BODY_TIMEOUT_MS);

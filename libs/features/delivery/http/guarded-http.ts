@@ -7,7 +7,7 @@ import { InputError } from '#platform/http';
 import { describeError, lazy } from '#platform/runtime';
 import { DeliveryError } from '../delivery-error';
 import type { AddressRule } from './address-rules';
-import { exchange, type HttpAnswer, type HttpRequest } from './exchange';
+import { exchange, type HttpResponse, type HttpRequest } from './exchange';
 import { HastyResolver } from './hasty-resolver';
 
 const undici = lazy(() => require('undici') as typeof import('undici'));
@@ -52,7 +52,7 @@ export class GuardedHttp implements OnApplicationShutdown {
   }
 
   /** Gives the answer whatever its status. Any error is a `DeliveryError` that omits the URL. */
-  async request(request: HttpRequest): Promise<HttpAnswer> {
+  async request(request: HttpRequest): Promise<HttpResponse> {
     const { url, signal } = request;
     // A socket that is given an address looks nothing up.
     const host = hostOf(url);

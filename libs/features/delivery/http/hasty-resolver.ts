@@ -10,7 +10,7 @@ const PATIENCE_PER_NAME_MS = 1000;
  * still judged when a connection is made.
  */
 export class HastyResolver {
-  private answers = new Map<string, Promise<string[]>>();
+  private lookUps = new Map<string, Promise<string[]>>();
   private patienceMs = 0;
   private periodEnd = 0;
 
@@ -19,18 +19,18 @@ export class HastyResolver {
   addressesOf(host: string): Promise<string[]> {
     if (/(^|\.)localhost\.?$/.test(host)) return Promise.resolve(['127.0.0.1', '::1']);
     if (performance.now() >= this.periodEnd) {
-      this.answers = new Map();
+      this.lookUps = new Map();
       this.patienceMs = PATIENCE_PER_PERIOD_MS;
       this.periodEnd = performance.now() + PERIOD_MS;
     }
-    if (!this.answers.has(host) && this.patienceMs > 0) this.answers.set(host, this.ask(host));
-    return this.answers.get(host) ?? Promise.resolve([]);
+    if (!this.lookUps.has(host) && this.patienceMs > 0) this.lookUps.set(host, this.ask(host));
+    return this.lookUps.get(host) ?? Promise.resolve([]);
   }
 
   private async ask(host: string): Promise<string[]> {
     const began = performance.now();
-    const answer = withDeadline(this.resolve(host), PATIENCE_PER_NAME_MS, 'Resolving');
-    const addresses = await answer.catch(() => []);
+    const lookUp = withDeadline(this.resolve(host), PATIENCE_PER_NAME_MS, 'Resolving');
+    const addresses = await lookUp.catch(() => []);
     this.patienceMs -= performance.now() - began;
     return addresses;
   }

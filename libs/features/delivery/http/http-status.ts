@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { DateTime } from 'luxon';
 import { DeliveryError } from '../delivery-error';
-import type { HttpAnswer } from './exchange';
+import type { HttpResponse } from './exchange';
 
 const LONGEST_RETRY_AFTER_MS = 24 * 60 * 60 * 1000;
 /** Besides those that say "later", a receiver gives 401, 403 or 404 while it is being deployed. */
@@ -15,14 +15,14 @@ function retryAfterMs(header: string, now: number): number {
   return ms > 0 ? Math.min(ms, LONGEST_RETRY_AFTER_MS) : 0;
 }
 
-export function describeStatus({ status, text }: HttpAnswer): string {
+export function describeStatus({ status, text }: HttpResponse): string {
   const said = status < 400 ? 'redirects are not followed' : text;
   const summary = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   return said ? `${summary}: ${said}` : summary;
 }
 
 /** Throws unless the status is 2xx. The response's text must have had its secrets masked. */
-export function assertSuccess(response: HttpAnswer, now: number): void {
+export function assertSuccess(response: HttpResponse, now: number): void {
   const { status, headers } = response;
   if (status >= 200 && status < 300) return;
   throw new DeliveryError(describeStatus(response), {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DeliveryError, type HttpAnswer, InternalHttp } from '#features/delivery';
+import { DeliveryError, type HttpResponse, InternalHttp } from '#features/delivery';
 import { storable } from '#platform/json';
 import { describeError } from '#platform/runtime';
 import { Settings } from '#platform/settings';
@@ -23,7 +23,7 @@ const MAX_MESSAGE_LENGTH = 15_000;
 const LONG_TIMEOUT_MS = 15_000;
 const TIMEOUT_MS = 5000;
 /** A run's output comes in one answer. */
-const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
+const MAX_RESPONSE_BYTES = 16 * 1024 * 1024;
 const NEVER_SENT =
   /^(ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 
@@ -33,7 +33,7 @@ export function messageOf(value: unknown): string | null {
   return storable(typeof value === 'string' ? value : JSON.stringify(value), MAX_MESSAGE_LENGTH);
 }
 
-function replyTo({ status, text }: HttpAnswer): Reply {
+function replyTo({ status, text }: HttpResponse): Reply {
   // A gateway that gave up may have passed the request on, and so may a server that broke off.
   const kind = [200, 502, 504].includes(status) ? 'silent' : 'rejected';
   const unreadable: Reply = { kind, code: FAILURE, msg: `HTTP ${status} without a result code` };
@@ -71,7 +71,7 @@ export class ExecutorClient {
     timeoutMs: number,
   ): Promise<Reply> {
     try {
-      const answer = await this.http.request({
+      const response = await this.http.request({
         url: new URL(address.replace(/\/?$/, `/${operation}`)),
         headers: {
           'content-type': 'application/json;charset=UTF-8',
@@ -79,9 +79,9 @@ export class ExecutorClient {
         },
         body: JSON.stringify(body),
         signal: AbortSignal.timeout(timeoutMs),
-        maxBytes: MAX_ANSWER_BYTES,
+        maxBytes: MAX_RESPONSE_BYTES,
       });
-      return replyTo(answer);
+      return replyTo(response);
     } catch (error) {
       const wasNeverSent =
         error instanceof DeliveryError && (error.final || NEVER_SENT.test(error.code ?? ''));
