@@ -119,11 +119,13 @@ export class RunQueries {
     };
   }
 
-  /** What decides whether these runs can start or be retried, apart from their own rows. */
+  /** What decides whether these runs can be retried and, if they are pending, start. */
   async surroundingsOf(runs: readonly Run[]): Promise<Surroundings> {
     const { prisma } = this.database;
     const jobIds = runs.map(({ jobId }) => jobId);
-    const serial = runs.filter(({ state, serialKey }) => state === 'pending' && serialKey !== null);
+    const pending = runs.filter(({ state }) => state === 'pending');
+    const serial = pending.filter(({ serialKey }) => serialKey !== null);
+    const isAnyPending = pending.length > 0;
     const [jobs, running, limits, pauses, blockers] = await Promise.all([
       prisma.job.findMany({
         where: { id: { in: jobIds } },
@@ -136,12 +138,14 @@ export class RunQueries {
           policy: true,
         },
       }),
-      prisma.run.findMany({
-        where: { jobId: { in: jobIds }, finishedAt: null, state: 'running' },
-        select: { jobId: true },
-      }),
-      prisma.limit.findMany({ select: { name: true } }),
-      prisma.pause.findMany(),
+      isAnyPending
+        ? prisma.run.findMany({
+            where: { jobId: { in: jobIds }, finishedAt: null, state: 'running' },
+            select: { jobId: true },
+          })
+        : [],
+      isAnyPending ? prisma.limit.findMany({ select: { name: true } }) : [],
+      isAnyPending ? prisma.pause.findMany() : [],
       findBlockers(
         this.database,
         serial.map(({ id }) => String(id)),
