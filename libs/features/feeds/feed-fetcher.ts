@@ -2,12 +2,11 @@ import { unescape } from 'node:querystring';
 import { gunzipSync } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { DeliveryError, type HttpResponse, OutboundHttp } from '#features/delivery';
+import { joinFoldedCharacters } from '#platform/ics';
 
 export const MAX_FEED_BYTES = 15 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
 const TIMEOUT_MS = 30_000;
-/** The format folds lines by bytes, so a fold may lie between the bytes of one character. */
-const FOLD_IN_A_CHARACTER = /(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
 const TOO_LARGE = 'The calendar is larger than 15 MiB';
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -65,7 +64,7 @@ function textOf({ status, headers, body }: HttpResponse): string {
   // iCloud compresses its files whether or not it is asked to.
   const bytes = /gzip/i.test(String(headers['content-encoding'])) ? unzipped(body) : body;
   const charset = /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1] ?? 'UTF-8';
-  const whole = Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1');
+  const whole = joinFoldedCharacters(bytes);
   try {
     // With `stream`, a file that ends inside a character is reported as cut off.
     return new TextDecoder(charset, { fatal: true }).decode(whole, { stream: true });

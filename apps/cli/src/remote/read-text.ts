@@ -1,22 +1,18 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { joinFoldedCharacters } from '#platform/ics';
 
 const MAX_BYTES = 16 * 1024 * 1024;
-const FOLD_IN_A_CHARACTER = /(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
 
 /** Reads a file, or standard input for `-`. */
 export async function readText(path: string): Promise<string> {
   return decode(path, await readBytes(path));
 }
 
-/** The same for iCalendar, whose lines are folded by bytes, also in the middle of a character. */
+/** The same for iCalendar. */
 export async function readIcs(path: string): Promise<string> {
   const bytes = await readBytes(path);
-  if (isUtf16(bytes)) return decode(path, bytes);
-  return decode(
-    path,
-    Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1'),
-  );
+  return decode(path, isUtf16(bytes) ? bytes : joinFoldedCharacters(bytes));
 }
 
 async function readBytes(path: string): Promise<Buffer> {
