@@ -32,9 +32,7 @@ function EventForm(props: EventDialogProps & { group: string; channel: string })
     record: event,
     valuesOf: (stored) => valuesOf(stored, { group, channel }),
     reload: reloadEvent,
-    merge: (base, typed, theirs) => ({
-      reminders: mergedReminders(base.reminders, typed.reminders, theirs.reminders),
-    }),
+    merge: mergedReminders,
     save: async ({ values }, options, stored) => {
       const saved = await saveEvent(stored, values, options);
       tell(words.saved, saved);

@@ -1,6 +1,6 @@
 /** How the user's edit of a list of reminders is merged with somebody else's. */
 import { contestedIn, differing } from '../ui/use-fields';
-import type { ReminderValues } from './reminder-values';
+import type { ReminderValues, Rows } from './reminder-values';
 
 /** The form types these into all rows at once. */
 const SHARED = ['channel', 'subject', 'text'] as const;
@@ -23,10 +23,10 @@ function hasOwnWork(changes: Partial<ReminderValues>, others: ReminderValues[]):
 
 /** The rows with both what the user has done to `base` and what somebody else has. */
 export function mergedReminders(
-  base: readonly ReminderValues[],
-  typed: readonly ReminderValues[],
-  theirs: readonly ReminderValues[],
-): ReminderValues[] {
+  { reminders: base }: Rows,
+  { reminders: typed }: Rows,
+  { reminders: theirs }: Rows,
+): Rows {
   const before = new Map(base.map((row) => [row.origin, row]));
   const stored = new Map(theirs.map((row) => [row.origin, row]));
   const added = theirs.filter(({ origin }) => !before.has(origin));
@@ -50,5 +50,5 @@ export function mergedReminders(
     const changes = removed.get(row);
     return !changes || hasOwnWork(changes, remaining);
   };
-  return [...own.filter(stays), ...added];
+  return { reminders: [...own.filter(stays), ...added] };
 }

@@ -27,6 +27,7 @@ import {
   isMessage,
   newReminder,
   type ReminderValues,
+  type Rows,
   withAttendees,
 } from './reminder-values';
 import { useEventTexts } from './texts';
@@ -117,8 +118,6 @@ function ReminderRow({ fields, isForFeed, onRemove }: ReminderRowProps): ReactNo
     </Stack>
   );
 }
-
-type Rows = { reminders: ReminderValues[] };
 
 interface ReminderFieldsProps {
   fields: Pick<FormPart<Rows>, 'values' | 'set' | 'row'>;

@@ -16,6 +16,8 @@ export interface ReminderValues
   origin?: string;
 }
 
+export type Rows = { reminders: ReminderValues[] };
+
 export function reminderValuesOf(given: Reminder | FeedRule): ReminderValues {
   const { before, after, id, handler, payload, recipient, atTime } = given;
   const { alarms, attendees = false } = given as FeedRule;

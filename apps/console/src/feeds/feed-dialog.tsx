@@ -67,9 +67,7 @@ function FeedForm({ feed, channel, onClose }: FeedDialogProps & { channel: strin
     record: feed,
     valuesOf: (stored) => valuesOf(stored, firstGroup, channel),
     reload: ({ name, group }) => api.feeds.get(name, { group }),
-    merge: (base, typed, theirs) => ({
-      reminders: mergedReminders(base.reminders, typed.reminders, theirs.reminders),
-    }),
+    merge: mergedReminders,
     async save({ values }, options) {
       const settings = {
         ...sourceOf(values),
