@@ -97,11 +97,14 @@ export class RunLogWriter implements OnApplicationShutdown {
       await database.query(LOCK_LOG, [run.id]);
       const size = await measure();
       const before = Math.min(offset ?? size.lastLine, MAX_LOG_LINES);
-      const found = await database.query<Pick<Line, 'line'>>(FIND_LINES_AFTER, [
-        run.id,
-        run.attempt,
-        before,
-      ]);
+      const found =
+        before < size.lastLine
+          ? await database.query<Pick<Line, 'line'>>(FIND_LINES_AFTER, [
+              run.id,
+              run.attempt,
+              before,
+            ])
+          : [];
       const stored = new Set(found.map(({ line }) => line));
       const lines: Line[] = [];
       const log = this.numbering(run, { ...size, lines: before }, (line) => lines.push(line));
