@@ -159,9 +159,9 @@ describe('the test kit in the installed tarball', () => {
       await tminus.close();
       assert.equal(sent.join(), '2027-03-02T09:00:00.000Z');
     });`;
-  const vitestTest = `
+  const esmTest = (runner: string) => `
     import assert from 'node:assert';
-    import { test } from 'vitest';
+    import { test } from '${runner}';
     import { createTestTminus } from 'tminus/testing';
     ${TEST}`;
   const jestTest = `
@@ -188,7 +188,8 @@ describe('the test kit in the installed tarball', () => {
 
   it.each([
     ['Jest', 'kit.test.js', jestTest, [require.resolve('jest/bin/jest')]],
-    ['Vitest', 'kit.test.mjs', vitestTest, [join(vitest, 'vitest.mjs'), 'run']],
+    ['Vitest', 'kit.test.mjs', esmTest('vitest'), [join(vitest, 'vitest.mjs'), 'run']],
+    ['node:test', 'kit.test.mjs', esmTest('node:test'), ['--test', 'kit.test.mjs']],
   ])('works under a plain %s, and leaves nothing behind', async (_runner, file, source, args) => {
     const { cwd, temporary, leftOver } = project(file, source);
 
