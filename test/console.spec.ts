@@ -195,7 +195,7 @@ it('finds a failure on the overview and retries it, with markup shown as text', 
   const page = await visit('/');
   await section(page, 'Outcomes').locator('svg').first().waitFor();
   await section(page, 'Recent failures').getByRole('link', { name: markup }).click();
-  await section(page, 'Attempt 1').getByText('Failure 1').waitFor();
+  await section(page, 'Attempt 1').getByText('Failure 1', { exact: true }).waitFor();
 
   await button(page, 'Retry').click();
   await section(page, 'Attempt 2').getByText('Succeeded').waitFor();

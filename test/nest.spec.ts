@@ -110,6 +110,7 @@ describe.each([
 
   it.each([
     { cron: '0 9 * * *', until: '2020-01-01' },
+    { cron: '0 0 9 * * ? 2020' },
     { rrule: 'FREQ=DAILY;COUNT=2', startTime: '2020-01-01 09:00' },
   ])('lets the app start once %j has ended, and leaves no job', async (schedule) => {
     await cluster.api.post('/jobs', {

@@ -40,6 +40,7 @@ describe('readDuration', () => {
     ['-00:15:00', 'negative'],
     ['1h30', 'not a duration'],
     ['1,5h', 'not a duration'],
+    ['10²m', 'not a duration'],
     ['5 parsecs', 'not a duration'],
     ['P', 'not a duration'],
     ['', 'not a duration'],

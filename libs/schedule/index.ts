@@ -23,6 +23,7 @@ export {
 } from './instant';
 export { QuietHours, type QuietHoursInput, readQuietHours } from './quiet-hours';
 export { readSchedule, type ScheduleContext } from './read-schedule';
+export { hasAnEnd } from './recurring';
 export { Recurrence } from './rrule/recurrence';
 export { inField, ScheduleError } from './schedule-error';
 export type { CauseAmong, ScheduleProblems } from './schedule-problems';

@@ -1,5 +1,6 @@
 import ICAL from 'ical.js';
 import { InputError } from '#platform/http';
+import { unfolded } from '#platform/ics';
 import { describeError } from '#platform/runtime';
 import { DAY_MS, durationMs, midnightOf, Recurrence, TimeZone } from '#schedule';
 import { datesFrom, type Holidays, yearOf } from './holidays';
@@ -36,8 +37,7 @@ export function readIcsHolidays(ics: string, years: readonly number[]): Holidays
 
 /** The library would take `BEGIN:VEVENT` with a space after it for something else, and skip it. */
 function tidyLines(text: string): string {
-  const lines = text.replace(/(\r\n?|\n)[ \t]/g, '').split(/[\r\n]+/);
-  return lines.map((line) => line.trimEnd()).join('\n');
+  return Array.from(unfolded(text), (line) => line.trimEnd()).join('\n');
 }
 
 function entriesOf(text: string): Entry[] {

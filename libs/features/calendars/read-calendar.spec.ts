@@ -65,6 +65,11 @@ it('keeps the space before a fold', async () => {
   expect((await read({ ics })).extraWorkdays).toEqual(['2026-10-10']);
 });
 
+it('joins a folded date in a file whose lines are all padded', async () => {
+  const ics = file('DTSTART:202610\n 10').replace(/\r?\n/g, '  \r\n');
+  expect((await read({ ics })).holidays).toEqual(['2026-10-10']);
+});
+
 it.each([
   [{ country: 'DE', region: 'XX' }, 'is not a region of DE'],
   [{ country: 'Atlantis' }, 'no holidays for'],

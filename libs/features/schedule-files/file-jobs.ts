@@ -4,6 +4,7 @@ import { AuditTrail, changeOf } from '#features/access';
 import { JobCommands, type JobView, JobViews, type WrittenJobView } from '#features/jobs';
 import { type AppliedJob, Database } from '#platform/database';
 import { fieldNamesOf, InputError, isWithin, underField } from '#platform/http';
+import { hasAnEnd } from '#schedule';
 import { type Application, assertDistinct, changesBetween, takeOver } from './differences';
 import { type AppliedItem, FileJob, type ScheduleFileInput } from './schedule-file.dto';
 
@@ -97,10 +98,8 @@ export class FileJobs {
 
   /** A file must not begin to fail on the day that one of its jobs has finished and been purged. */
   private async hasEnded({ field, input }: Entry): Promise<boolean> {
-    const { until, rrule = '', cron = '', calendar } = input.schedule;
-    const hasEnd = until !== undefined || /COUNT|UNTIL/i.test(rrule) || /\d{4}/.test(cron);
-    if (!hasEnd) return false;
-    const calendars = await this.calendars.find([calendar]);
+    if (!hasAnEnd(input.schedule)) return false;
+    const calendars = await this.calendars.find([input.schedule.calendar]);
     try {
       const { schedule } = timingOf(input, { ...this.jobs.scheduleContext(), calendars });
       return schedule.kind === 'recurring' && schedule.validationError !== undefined;

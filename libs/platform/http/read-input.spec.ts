@@ -32,6 +32,7 @@ it.each([
   [{ name: null }, 'name: is required'],
   [{ name: ' ' }, 'name: must not be blank'],
   [{ count: 0 }, 'count: must be a whole number from 1 to 9'],
+  [{ count: '0²' }, 'count: must be a whole number from 1 to 9'],
   [{ name: 'tea', note: 'strong' }, 'note: must have at most 5 characters'],
   [{ name: 'tea', size: 1 }, 'size: is not a known field; the fields are name, count, note'],
 ])('refuses %j, alone and in a list', (item, message) => {

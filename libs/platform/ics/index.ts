@@ -4,3 +4,28 @@ const FOLD_IN_A_CHARACTER = /(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
 export function joinFoldedCharacters(bytes: Buffer): Buffer {
   return Buffer.from(bytes.toString('latin1').replace(FOLD_IN_A_CHARACTER, ''), 'latin1');
 }
+
+/** The lines of a file, each joined with those that continue it. */
+export function* unfolded(text: string): Generator<string> {
+  const padding = paddingOf(text);
+  let line = '';
+  for (const [padded] of text.matchAll(/[^\r\n]+/g)) {
+    const piece = padded.endsWith(padding)
+      ? padded.slice(0, padded.length - padding.length)
+      : padded.trimEnd();
+    if (piece.startsWith(' ') || piece.startsWith('\t')) {
+      line += piece.slice(1);
+    } else {
+      yield line;
+      // Files that were joined each bring their byte order mark.
+      line = piece.trimStart();
+    }
+  }
+  yield line;
+}
+
+/** Spaces before a fold are part of the value, unless every line of the file ends in some. */
+function paddingOf(text: string): string {
+  if (/\S[\r\n]/.test(text.trimEnd())) return '';
+  return /^\S+([ \t]*)/.exec(text)?.[1] ?? '';
+}

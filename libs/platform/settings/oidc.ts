@@ -3,6 +3,8 @@ import { durationMs } from '#schedule';
 import { duration, type Environment, oneOf, read, type Reader } from './environment';
 
 /** The roles that a claim can give, strongest first. */
+const COMMA = /[,，]/;
+
 export const OIDC_ROLES = ['admin', 'operator', 'viewer'] as const;
 
 /** Each value of a claim, with what it gives. A value may come more than once. */
@@ -46,12 +48,20 @@ function redirectUrl(basePath: string): Reader<URL> {
   };
 }
 
+/** `a=x, b=y` is two entries. In `cn=a,dc=b=x`, the last part shows that it is one. */
+function pairsIn(entry: string): string[] {
+  const parts = entry.split(COMMA);
+  return parts.every((part) => part.split('=').length === 2) ? parts : [entry];
+}
+
 /** Reads `a=x, b=y`. Semicolons or lines take the place of commas, which LDAP's names contain. */
 function mapping<Target>(readTarget: Reader<Target>): Reader<Mapping<Target>> {
   return (text) => {
     const entries = text
-      .split(/[;\n]/.test(text) ? /[;\n]/ : /[,，]/)
-      .map((entry) => entry.replace(/[\s,，]+$/, '').trim())
+      .split(/[;\n]/.test(text) ? /[;\n]/ : COMMA)
+      .map((entry) => entry.replace(/[\s,，]+$/, ''))
+      .flatMap(pairsIn)
+      .map((entry) => entry.trim())
       .filter(Boolean);
     if (entries.length === 0) throw new Error("has no claim's value");
     return entries.map((entry) => {

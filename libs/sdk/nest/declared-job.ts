@@ -2,6 +2,7 @@ import { Logger } from '@nestjs/common';
 import type { Handler } from '#engine';
 import type { JobInput } from '#features/jobs';
 import { describeError, StartupError } from '#platform/runtime';
+import { hasAnEnd } from '#schedule';
 import { recurrenceOf } from './job-handler.decorator';
 
 /** The key makes a handler's recurring job one job in the cluster. */
@@ -23,8 +24,7 @@ export function assertEnded(
   refusal: Error,
   code: string | undefined,
 ): void {
-  const canEnd = (schedule?.until ?? schedule?.rrule) !== undefined;
-  if (!canEnd || code !== 'noFutureTime') throw declaredWrongly(handler, refusal);
+  if (code !== 'noFutureTime' || !hasAnEnd(schedule ?? {})) throw declaredWrongly(handler, refusal);
   new Logger('TminusWorker').warn(
     `The handler "${handler.name}" gets no recurring job: ${refusal.message}`,
   );

@@ -29,6 +29,7 @@ it.each([
   [{}, null],
   [{ TMINUS_OIDC_GROUPS: 'a=shop, a=billing, c=*' }, ['shop', 'billing']],
   [{ TMINUS_OIDC_GROUPS: 'a=shop,\na=billing' }, ['shop', 'billing']],
+  [{ TMINUS_OIDC_GROUPS: 'a=shop, a=billing;' }, ['shop', 'billing']],
   [{ TMINUS_OIDC_GROUPS: 'cn=b,dc=example=shop;' }, ['shop']],
   [{ TMINUS_OIDC_GROUPS: 'a=*' }, null],
   [{ TMINUS_OIDC_GROUPS_CLAIM: 'tenant' }, ['*']],

@@ -1,5 +1,6 @@
 /** Splits a file into components. A line is parsed only when it is asked for, so a bad one harms little. */
 import ICAL from 'ical.js';
+import { unfolded } from '#platform/ics';
 import type { Pace } from '../pacer';
 
 /** A file, or a part of one, that cannot be used. */
@@ -122,6 +123,7 @@ export async function calendarsIn(file: string, pace: Pace): Promise<Component[]
       const depth = open.findLastIndex((component) => component.kind === kind);
       if (depth >= 0) open.length = depth;
     } else if (open.length > 0 || kind === 'VCALENDAR') {
+      if (kind === 'VCALENDAR' && open[0]?.children.length) throw cutOff();
       // One that lacks its END must not swallow those after it.
       open.length = Math.min(open.length, depthOf(kind));
       const component = new Component(kind);
@@ -129,37 +131,16 @@ export async function calendarsIn(file: string, pace: Pace): Promise<Component[]
       open.push(component);
     }
   }
-  if (open.length > 0)
-    throw new IcsError('is cut off: it does not end with END:VCALENDAR', 'calendarCutOff');
+  if (open.length > 0) throw cutOff();
   return root.children;
+}
+
+function cutOff(): IcsError {
+  return new IcsError('is cut off: it does not end with END:VCALENDAR', 'calendarCutOff');
 }
 
 function depthOf(kind: string): number {
   if (kind === 'VCALENDAR') return 0;
   if (TOP_LEVEL.has(kind)) return 1;
   return kind === 'VALARM' ? 2 : 3;
-}
-
-function* unfolded(text: string): Generator<string> {
-  const padding = paddingOf(text);
-  let line = '';
-  for (const [padded] of text.matchAll(/[^\r\n]+/g)) {
-    const piece = padded.endsWith(padding)
-      ? padded.slice(0, padded.length - padding.length)
-      : padded.trimEnd();
-    if (piece.startsWith(' ') || piece.startsWith('\t')) {
-      line += piece.slice(1);
-    } else {
-      yield line;
-      // Files that were joined each bring their byte order mark.
-      line = piece.trimStart();
-    }
-  }
-  yield line;
-}
-
-/** Spaces before a fold are part of the value, unless every line of the file ends in some. */
-function paddingOf(text: string): string {
-  if (/\S[\r\n]/.test(text.trimEnd())) return '';
-  return /^\S+([ \t]*)/.exec(text)?.[1] ?? '';
 }

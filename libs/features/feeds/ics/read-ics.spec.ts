@@ -179,6 +179,7 @@ describe('a file', () => {
   it.each([
     [titled.slice(0, -3), /cut off/],
     [`${titled}\r\n${titled.slice(0, 40)}`, /cut off/],
+    [`${titled.slice(0, titled.indexOf('END:VEVENT'))}${titled}`, /cut off/],
     ['<!doctype html>', /a web page/],
     ['', /not an iCalendar file/],
     [titled.replaceAll('\r\n', ' '), /damaged lines/],
