@@ -23,11 +23,17 @@ export {
 } from './instant';
 export { QuietHours, type QuietHoursInput, readQuietHours } from './quiet-hours';
 export { readSchedule, type ScheduleContext } from './read-schedule';
-export { hasAnEnd } from './recurring';
 export { Recurrence } from './rrule/recurrence';
 export { inField, ScheduleError } from './schedule-error';
 export type { CauseAmong, ScheduleProblems } from './schedule-problems';
-export { type Move, MOVE_REASONS, nextTimes, type Schedule, type ScheduleInput } from './schedule';
+export {
+  hasAnEnd,
+  type Move,
+  MOVE_REASONS,
+  nextTimes,
+  type Schedule,
+  type ScheduleInput,
+} from './schedule';
 export { tidy } from './tidy';
 export { midnightOf } from './wall-times';
 export { type Language, LANGUAGES } from './words';

@@ -135,8 +135,3 @@ export function readRule(rule: string, input: ScheduleInput, reading: Reading): 
       ),
   };
 }
-
-/** Whether the schedule names its end. One that does not, and has no future time, is a mistake. */
-export function hasAnEnd({ until, rrule = '', cron = '' }: ScheduleInput): boolean {
-  return until !== undefined || /COUNT|UNTIL/i.test(rrule) || /\d{4}/.test(cron);
-}

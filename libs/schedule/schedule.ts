@@ -88,3 +88,8 @@ export function nextTimes(schedule: Schedule, after: number, count: number): num
   }
   return times;
 }
+
+/** Whether the schedule names its end. One that does not, and has no future time, is a mistake. */
+export function hasAnEnd({ until, rrule = '', cron = '' }: ScheduleInput): boolean {
+  return until !== undefined || /COUNT|UNTIL/i.test(rrule) || /\d{4}/.test(cron);
+}
