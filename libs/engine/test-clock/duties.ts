@@ -39,10 +39,10 @@ export class Duties implements OnModuleInit, BeforeApplicationShutdown {
     }
   }
 
-  /** A duty that the database is closed under would put a warning in the output of a user's tests. */
+  /** A duty that the database is closed under would log a warning. Only a user's tests wait for it. */
   async beforeApplicationShutdown(): Promise<void> {
-    if (!(this.clock instanceof TestClock)) return;
     const stopped = Promise.all(this.all.map(({ routine }) => routine.stop()));
+    if (!(this.clock instanceof TestClock)) return;
     await withDeadline(stopped, LAST_DUTY_MS, 'A duty').catch(() => undefined);
   }
 
@@ -69,5 +69,5 @@ export class Duties implements OnModuleInit, BeforeApplicationShutdown {
 
 /** One that its interval has started may have read the clock before it moved. */
 async function doAfresh(duties: readonly DeclaredDuty[]): Promise<void> {
-  await Promise.all(duties.map(({ routine }) => routine.tickAfresh()));
+  for (const { routine } of duties) await routine.tickAfresh();
 }

@@ -40,16 +40,21 @@ export class Backlog {
   async look(queue: string): Promise<void> {
     const since = this.unseen.get(queue);
     if (since === undefined) return this.looks.get(queue);
-    this.unseen.delete(queue);
-    const looking = this.find([queue], since);
-    this.looks.set(queue, looking);
+    // A process that starts has all its queues to look at, and would open a connection for each.
+    const queues =
+      since === 0 ? [...this.unseen.keys()].filter((one) => this.unseen.get(one) === 0) : [queue];
+    const looking = this.find(queues, since);
+    for (const one of queues) {
+      this.unseen.delete(one);
+      this.looks.set(one, looking);
+    }
     try {
       await looking;
     } catch (error) {
-      this.note(queue, since);
+      for (const one of queues) this.note(one, since);
       throw error;
     } finally {
-      if (this.looks.get(queue) === looking) this.looks.delete(queue);
+      for (const one of queues) if (this.looks.get(one) === looking) this.looks.delete(one);
     }
   }
 

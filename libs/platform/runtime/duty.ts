@@ -1,4 +1,5 @@
 import { Interval } from '@nestjs/schedule';
+import { withDeadline } from './deadline';
 import { Routine } from './routine';
 import { workload } from './workload';
 
@@ -15,6 +16,20 @@ export interface DeclaredDuty extends DutyOptions {
 
 /** By the prototype that has them. */
 const declared = new WeakMap<object, ((provider: object) => DeclaredDuty)[]>();
+
+const LONGEST_TURN_MS = 20;
+let lastTurn = Promise.resolve();
+
+/**
+ * The duties' intervals end at the same instants. All at once, they would take every connection
+ * that a claim could use. So each waits for the one before it, unless that one has much to do.
+ */
+function inTurn(work: Work): Promise<void> {
+  const ready = lastTurn;
+  const done = ready.then(work);
+  lastTurn = ready.then(() => withDeadline(done, LONGEST_TURN_MS, 'A turn')).catch(() => undefined);
+  return done;
+}
 
 /**
  * Makes a method one of the admins' maintenance duties. It is called at this interval, never
@@ -35,7 +50,7 @@ export function Duty(intervalMs: number, options: DutyOptions = {}) {
       return routine;
     };
     descriptor.value = function (this: object): Promise<void> {
-      return routineOf(this).tick();
+      return inTurn(() => routineOf(this).tick());
     };
     Interval(intervalMs)(prototype, name, descriptor);
     declared.set(prototype, [
