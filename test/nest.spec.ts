@@ -6,6 +6,7 @@ import { Interval, ScheduleModule, SchedulerRegistry } from '@nestjs/schedule';
 import { Database } from '#platform/database';
 import { JobHandler, TminusClient, TminusModule } from '#sdk/nest';
 import { API_KEY, eventually, sleep, useCluster } from './support';
+import { NODE_FLAGS } from './support/node-flags.cjs';
 
 const cluster = useCluster();
 beforeAll(() => cluster.host('admin'));
@@ -160,7 +161,7 @@ it("leaves the app's logger and schedule module alone", async () => {
 
 it('lets the process end when the app is closed straight after its start', async () => {
   const options = { url: cluster.api.url, apiKey: API_KEY, databaseUrl: cluster.databaseUrl };
-  const args = ['test/support/brief-app.cjs', JSON.stringify(options)];
+  const args = [...NODE_FLAGS, 'test/support/brief-app.cjs', JSON.stringify(options)];
 
   const ended = promisify(execFile)(process.execPath, args, { timeout: 60_000 });
 

@@ -14,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { TSC } from '../scripts/project.mjs';
-import { SHORT_LIFE } from './support/node-flags.cjs';
+import { NODE_FLAGS, SHORT_LIFE } from './support/node-flags.cjs';
 import { Api, API_KEY, eventually, Program, useCluster } from './support';
 
 const scratch = mkdtempSync(join(tmpdir(), 'tminus-package-'));
@@ -66,7 +66,8 @@ async function copyDependencies(): Promise<void> {
   mkdirSync(home);
   // Source maps and Markdown are a fifth of the files.
   const copy = 'tar -cf - --exclude "*.map" --exclude "*.md" "$@" | tar -xf - -C "$0"';
-  await run('.', 'sh', '-c', copy, home, ...needed);
+  // npm would fetch and build a package again if it missed the links to its commands.
+  await run('.', 'sh', '-c', copy, home, 'node_modules/.bin', ...needed);
 }
 
 beforeAll(async () => {
@@ -243,6 +244,7 @@ describe('the example meeting app, in two instances', () => {
     symlinkSync(resolve('.'), join(linked, 'node_modules/tminus'));
 
     const env = {
+      TEST_CODE_CACHE: process.env.TEST_CODE_CACHE,
       PORT: '0',
       PAY_WITHIN: '4s',
       DATABASE_URL: cluster.databaseUrl,
@@ -250,7 +252,7 @@ describe('the example meeting app, in two instances', () => {
       TMINUS_API_KEY: API_KEY,
     };
     const apps = [example, linked].map((cwd) =>
-      start(cwd, process.execPath, [...SHORT_LIFE, 'dist/main.js'], env),
+      start(cwd, process.execPath, [...NODE_FLAGS, 'dist/main.js'], env),
     );
     for (const app of apps) {
       instances.push(Object.assign(app, { url: (await app.waitFor(/listening on (http\S+)/))[1] }));

@@ -5,6 +5,7 @@ import { Pool } from 'pg';
 import { PrismaClient } from '#platform/database';
 import { jobsIn, TminusError } from '#sdk/transactions';
 import { eventually, useTminus } from './support';
+import { NODE_FLAGS } from './support/node-flags.cjs';
 
 // With the sweep off, a run starts only if the commit has armed its timer.
 const cluster = useTminus({ env: { TMINUS_SWEEP_INTERVAL: '0s' } });
@@ -136,7 +137,7 @@ it("keeps a webhook's secret when a job is posted again as it was read", async (
 
 it('starts no timer and no connection when it is loaded', async () => {
   const script = "require('tminus/transactions'); console.log(process.getActiveResourcesInfo())";
-  const { stdout } = await promisify(execFile)(process.execPath, ['-e', script]);
+  const { stdout } = await promisify(execFile)(process.execPath, [...NODE_FLAGS, '-e', script]);
   expect(stdout).toMatch(/^\[/);
   expect(stdout).not.toMatch(/Timeout|TCP|Connect/);
 });

@@ -13,9 +13,10 @@ const FOR_TESTS = [
 /** A process that lives for seconds gains nothing from optimised JavaScript either. */
 const SHORT_LIFE = [...FOR_TESTS, '--no-opt'];
 const FROM_CACHE = ['--no-flush-bytecode', `--require=${__dirname}/code-cache.cjs`];
+const CHEAP_PASSWORDS = `--require=${__dirname}/cheap-passwords.cjs`;
 
 exports.FOR_TESTS = FOR_TESTS;
 exports.SHORT_LIFE = SHORT_LIFE;
 
 /** The long fault suite measures lateness and memory, so its processes run as users' do. */
-exports.NODE_FLAGS = process.env.FAULTS === 'long' ? [] : [...SHORT_LIFE, ...FROM_CACHE];
+exports.NODE_FLAGS = process.env.FAULTS === 'long' ? [] : [...SHORT_LIFE, ...FROM_CACHE, CHEAP_PASSWORDS];

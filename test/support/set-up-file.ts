@@ -4,7 +4,7 @@ import { COSTS } from '../../libs/features/access/users/passwords';
 import { checkAnswers } from './openapi';
 
 Logger.overrideLogger(['fatal', 'error']);
-// A password takes a quarter of a second otherwise. Processes from the build keep the real costs.
+// A password takes a quarter of a second otherwise.
 Object.assign(COSTS, [4096, 8, 1]);
 
 afterEach(checkAnswers);

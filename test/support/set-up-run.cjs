@@ -17,6 +17,9 @@ const ZONE_RULES_CHANGED_LONG_AGO = `
   SELECT step, '${zoneDataVersion}', 'epoch', '2199-01-01', 0
   FROM unnest('{jobs,events,articles,calendar-jobs,calendar-events}'::text[]) step`;
 
+/** Otherwise each tminus would search its empty tables for secrets that are not yet encrypted. */
+const NOTHING_TO_ENCRYPT = 'DELETE FROM tminus.secret_key_uses';
+
 module.exports = async function setUp() {
   const postgres = await startThrowawayPostgres([
     'max_connections=500',
@@ -55,7 +58,7 @@ async function query(url, text) {
 async function createTemplate(serverUrl, name, testClock) {
   const databaseUrl = await createDatabase(serverUrl, name);
   await prepareDatabase({ databaseUrl, testClock });
-  await query(databaseUrl, ZONE_RULES_CHANGED_LONG_AGO);
+  await query(databaseUrl, `${ZONE_RULES_CHANGED_LONG_AGO}; ${NOTHING_TO_ENCRYPT}`);
 }
 
 async function createDatabase(serverUrl, name, options = '') {
