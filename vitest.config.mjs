@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { fromBuild } from './test/support/from-build.mjs';
-import { FOR_TESTS } from './test/support/node-flags.cjs';
+import { LONG_LIFE } from './test/support/node-flags.cjs';
 import { SlowestFirst } from './test/support/slowest-first.mjs';
 
 /** Chosen with `--mode`. The long ones measure lateness and memory, so their files take turns. */
@@ -26,7 +26,7 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     // Many tests wait for other processes, so there is work for more workers than a small machine has cores.
     maxWorkers: 4,
-    execArgv: FOR_TESTS,
+    execArgv: LONG_LIFE,
     sequence: { hooks: 'list', sequencer: SlowestFirst },
     testTimeout: 90_000,
     hookTimeout: 90_000,

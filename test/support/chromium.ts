@@ -1,6 +1,18 @@
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { findBrowser } from '../../scripts/find-browser.cjs';
 
+/** A page lives for seconds, and gains nothing from optimised code or a small heap. */
+const SHORT_LIFE = [
+  '--no-opt',
+  '--no-maglev',
+  '--no-flush-bytecode',
+  '--single-threaded-gc',
+  '--no-incremental-marking',
+  '--no-memory-reducer',
+  '--min-semi-space-size=64',
+  '--initial-old-space-size=512',
+];
+
 function launchBrowser(): Promise<Browser> {
   const executablePath = findBrowser();
   if (!executablePath) throw new Error('Found no Chromium: install it, or set CHROMIUM_PATH');
@@ -10,8 +22,7 @@ function launchBrowser(): Promise<Browser> {
       '--disable-background-networking',
       '--disable-component-update',
       '--no-pings',
-      // A page lives for seconds, and gains nothing from optimised code.
-      '--js-flags=--no-opt --no-maglev --single-threaded-gc',
+      `--js-flags=${SHORT_LIFE.join(' ')}`,
       // Without a graphics card, Chromium would emulate one, at great cost.
       '--disable-gpu',
       '--disable-software-rasterizer',
