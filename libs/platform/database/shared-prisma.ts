@@ -21,6 +21,19 @@ interface Loan {
   connection?: PoolClient;
 }
 
+/** Prisma loads relations all at once, and pg warns that it will stop queueing queries. */
+function oneQueryAtATime(connection: PoolClient): PoolClient {
+  let last: Promise<unknown> = Promise.resolve();
+  const query = (config: QueryConfig, values?: unknown[]): Promise<unknown> => {
+    const result = last.then(() => connection.query(config, values));
+    last = result.catch(() => undefined);
+    return result;
+  };
+  return new Proxy(connection, {
+    get: (target, name): unknown => (name === 'query' ? query : Reflect.get(target, name)),
+  });
+}
+
 /** One Prisma client for several pools, since each client would compile the schema and every query anew. */
 export class SharedPrisma {
   readonly client: PrismaClient;
@@ -32,7 +45,7 @@ export class SharedPrisma {
       query: (query: QueryConfig, values: unknown[]) => currentPool().query(query, values),
       connect: async () => {
         const loan = this.loans.current ?? { pool: currentPool() };
-        return (loan.connection = await loan.pool.connect());
+        return (loan.connection = oneQueryAtATime(await loan.pool.connect()));
       },
     });
     this.client = new PrismaClient({
