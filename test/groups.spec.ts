@@ -12,6 +12,8 @@ describe('groups', () => {
     const changed = await tminus.api.put('/groups/billing', { addresses });
     expect(changed).toMatchObject({ number: 70, title: '账单', destination: 'executors' });
     expect((await tminus.api.get('/groups')).items).toContainEqual(changed);
+    const typed = { addresses: [`${addresses.join(', ')},`] };
+    expect((await tminus.api.put('/groups/billing', typed)).addresses).toEqual(addresses);
     expect((await tminus.api.get('/executors')).items).toEqual(
       addresses.map((address) => ({
         group: 'billing',

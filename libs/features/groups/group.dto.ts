@@ -67,6 +67,7 @@ export class GroupInput {
   @TextListField({
     max: 255,
     maxItems: 1000,
+    separator: /[,，]/,
     description: 'Executors to use in place of those that register. Empty goes back to those.',
   })
   addresses?: string[];
