@@ -2,9 +2,9 @@ import { StartupError } from '#platform/runtime';
 import { durationMs } from '#schedule';
 import { duration, type Environment, oneOf, read, type Reader } from './environment';
 
-/** The roles that a claim can give, strongest first. */
 const COMMA = /[,，]/;
 
+/** The roles that a claim can give, strongest first. */
 export const OIDC_ROLES = ['admin', 'operator', 'viewer'] as const;
 
 /** Each value of a claim, with what it gives. A value may come more than once. */
