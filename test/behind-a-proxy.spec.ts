@@ -100,6 +100,7 @@ describe('under a base path', () => {
     await page.goto(`${urls.stripping}/docs`);
     await page.locator('h3[data-tag="Session"]').click();
     await page.locator('[data-path="/api/v1/session/methods"]').click();
+    await page.locator('.example').getByText('"singleSignOn"').waitFor();
     await button(page, 'Try it out').click();
     const answered = page.waitForResponse(`${urls.stripping}/api/v1/session/methods`);
     await button(page, 'Execute').click();

@@ -3,6 +3,7 @@ import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swag
 import { createOpenApiDocument } from '#platform/http';
 import { version } from '#platform/runtime';
 import type { Settings } from '#platform/settings';
+import { openRoutesQuickly } from './open-routes-quickly';
 
 function apiDocument(app: INestApplication, { basePath }: Settings): OpenAPIObject {
   const config = new DocumentBuilder()
@@ -22,7 +23,12 @@ export function serveApiDocs(app: INestApplication, settings: Settings): void {
     customSiteTitle: 'tminus API',
     // YAML would be written anew for each request, from anyone, and hold up runs for 100 ms.
     raw: ['json'],
-    // With every route and schema drawn, the page takes seconds to answer a click.
-    swaggerOptions: { validatorUrl: null, docExpansion: 'none', defaultModelsExpandDepth: 0 },
+    swaggerOptions: {
+      validatorUrl: null,
+      // With every route and schema drawn, the page takes seconds to answer a click.
+      docExpansion: 'none',
+      defaultModelsExpandDepth: 0,
+      plugins: [openRoutesQuickly],
+    },
   });
 }
