@@ -20,6 +20,7 @@ import { Archive } from './maintenance/archive';
 import { ChildJobs } from './maintenance/child-jobs';
 import { Cleaner } from './maintenance/cleaner';
 import { CleanerSchedule } from './maintenance/cleaner-schedule';
+import { Duties } from './maintenance/duties';
 import { EndedRuns } from './maintenance/ended-runs';
 import { Expiry } from './maintenance/expiry';
 import { Parking } from './maintenance/parking';
@@ -35,7 +36,7 @@ import { RunCommands } from './runs/run-commands';
 import { RunQueries } from './runs/run-queries';
 import { Advances } from './test-clock/advances';
 import { AttemptClock } from './test-clock/attempt-clock';
-import { Duties } from './test-clock/duties';
+import { Rounds } from './test-clock/rounds';
 import { Settler } from './test-clock/settler';
 import { Backlog } from './timers/backlog';
 import { timerQueueProvider } from './timers/test-timer-queue';
@@ -103,6 +104,7 @@ export class EngineModule {}
     PayloadEncryption,
     Planner,
     Rescuer,
+    Rounds,
     Settler,
     TimerLoader,
   ],

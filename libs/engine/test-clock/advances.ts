@@ -2,7 +2,7 @@ import { ConflictException, Injectable, UnprocessableEntityException } from '@ne
 import { Clock, Database, TestClock } from '#platform/database';
 import { isoTime } from '#platform/http';
 import { countComingRuns } from './count-runs';
-import { Duties } from './duties';
+import { Rounds } from './rounds';
 import { Settler } from './settler';
 
 const MAX_RUNS = 10_000;
@@ -17,7 +17,7 @@ export class Advances {
     private readonly database: Database,
     private readonly anyClock: Clock,
     private readonly settler: Settler,
-    private readonly duties: Duties,
+    private readonly rounds: Rounds,
   ) {}
 
   get clock(): TestClock {
@@ -38,7 +38,7 @@ export class Advances {
       }
 
       const journey = { target, timeout, unclaimed: new Set<string>() };
-      await this.duties.doHousekeeping();
+      await this.rounds.doHousekeeping();
       let next = await this.settler.settle(journey);
       // Retries, and the jobs that handlers make, could not be counted ahead.
       for (
@@ -54,7 +54,7 @@ export class Advances {
         }
         const isNewMonth = monthOf(next.at) !== monthOf(clock.now());
         await clock.moveTo(next.at);
-        if (isNewMonth || next.at === target) await this.duties.doHousekeeping();
+        if (isNewMonth || next.at === target) await this.rounds.doHousekeeping();
       }
       return target;
     });

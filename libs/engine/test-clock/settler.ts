@@ -9,7 +9,7 @@ import { claimableQueues } from '../sql/find-due-lines';
 import { WakeUps } from '../timers/wake-ups';
 import { LeaseHolders } from '../worker/lease-holder';
 import { WorkerDirectory } from '../worker/worker-directory';
-import { Duties } from './duties';
+import { Rounds } from './rounds';
 import { type Arrival, type Survey, survey } from './survey';
 
 /** A worker that has died, or a consumer that has stopped polling, stays listed for a while. */
@@ -37,7 +37,7 @@ export class Settler implements OnModuleDestroy {
     private readonly wakeUps: WakeUps,
     private readonly workers: WorkerDirectory,
     private readonly holders: LeaseHolders,
-    private readonly duties: Duties,
+    private readonly rounds: Rounds,
     private readonly settings: Settings,
   ) {}
 
@@ -86,7 +86,7 @@ export class Settler implements OnModuleDestroy {
         found.hasJobsToPlan ||
         found.hasRunsToExpire
       ) {
-        await this.duties.doRound({ ...found, hasRunsToReport });
+        await this.rounds.doRound({ ...found, hasRunsToReport });
         hasDoneDuties = true;
       } else if (await this.isStill(found)) {
         const reopenings = claimable.map(({ isOpen, reopensAt }) => (isOpen ? null : reopensAt));

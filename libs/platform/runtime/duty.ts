@@ -11,6 +11,7 @@ interface DutyOptions {
 }
 
 export interface DeclaredDuty extends DutyOptions {
+  provider: object;
   routine: Routine;
 }
 
@@ -55,7 +56,7 @@ export function Duty(intervalMs: number, options: DutyOptions = {}) {
     Interval(intervalMs)(prototype, name, descriptor);
     declared.set(prototype, [
       ...(declared.get(prototype) ?? []),
-      (provider) => ({ ...options, routine: routineOf(provider) }),
+      (provider) => ({ ...options, provider, routine: routineOf(provider) }),
     ]);
   };
 }
