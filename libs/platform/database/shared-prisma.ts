@@ -1,6 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import { Pool, type PoolClient, type QueryConfig } from 'pg';
-import { Ambient } from '#platform/runtime';
+import { Ambient, Turns } from '#platform/runtime';
 import { type Prisma, PrismaClient } from './generated/client';
 import { type Sql, sqlOverPg } from './sql';
 
@@ -23,12 +23,9 @@ interface Loan {
 
 /** Prisma loads relations all at once, and pg warns that it will stop queueing queries. */
 function oneQueryAtATime(connection: PoolClient): PoolClient {
-  let last: Promise<unknown> = Promise.resolve();
-  const query = (config: QueryConfig, values?: unknown[]): Promise<unknown> => {
-    const result = last.then(() => connection.query(config, values));
-    last = result.catch(() => undefined);
-    return result;
-  };
+  const turns = new Turns();
+  const query = (config: QueryConfig, values?: unknown[]): Promise<unknown> =>
+    turns.take(() => connection.query(config, values));
   return new Proxy(connection, {
     get: (target, name): unknown => (name === 'query' ? query : Reflect.get(target, name)),
   });

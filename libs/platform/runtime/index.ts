@@ -14,4 +14,5 @@ export { only } from './only';
 export { packageRoot, version } from './package';
 export { Routine } from './routine';
 export { StartupError } from './startup-error';
+export { Turns } from './turns';
 export { workload } from './workload';

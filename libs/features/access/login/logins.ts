@@ -1,6 +1,7 @@
 import { ForbiddenException, Injectable } from '@nestjs/common';
 import { Database, type User } from '#platform/database';
 import { type Caller, coded } from '#platform/http';
+import { Turns } from '#platform/runtime';
 import { AuditTrail } from '../audit/audit-trail';
 import { CallerCache } from '../caller-cache';
 import { callerOf } from '../grants';
@@ -36,7 +37,7 @@ function browserMarkOf({ passwordHash }: User): string {
 /** Checks passwords, with throttling. */
 @Injectable()
 export class Logins {
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   private waiting = 0;
   private readonly callers = new CallerCache(async (passwordHash) => {
     const user = await this.database.prisma.user.findUnique({ where: { passwordHash } });
@@ -104,8 +105,6 @@ export class Logins {
       throw new TooManyLogins('Too many logins at once', 5);
     }
     this.waiting++;
-    const turn = this.queue.then(work).finally(() => this.waiting--);
-    this.queue = turn.catch(() => undefined);
-    return turn;
+    return this.turns.take(work).finally(() => this.waiting--);
   }
 }
