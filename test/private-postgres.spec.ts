@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Api, eventually, useCluster } from './support';
+import { Api, eventually, freePort, HANDLERS, useCluster } from './support';
 
 const cluster = useCluster({
   env: { DATABASE_URL: undefined, TMINUS_API_KEY: undefined, TMINUS_SECRET_KEY: undefined },
@@ -78,13 +78,16 @@ it('outlives a second start that fails', async () => {
   expect(serverPid()).toBe(pid);
 });
 
-it('stops with tminus, and keeps its data', async () => {
+it('stops with tminus, and keeps its data for a start whose log nobody reads', async () => {
   const job = await api.post('/jobs', { handler: 'work', schedule: { delay: '2s' } });
 
   expect(await tminus.stop('SIGINT')).toBe(0);
   expect(existsSync(lockFile)).toBe(false);
 
-  await up();
-  await api.runIn('succeeded', job.runId);
-  await tminus.stop();
+  const port = await freePort();
+  const env = { TMINUS_DATA_DIR: dataDir, TMINUS_PORT: `${port}` };
+  const unread = cluster.spawn(['up', '--handlers', HANDLERS], env);
+  unread.child.stdout.destroy();
+  await new Api(`http://127.0.0.1:${port}`, key).runIn('succeeded', job.runId);
+  expect(await unread.stop()).toBe(0);
 });

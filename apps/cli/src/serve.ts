@@ -13,6 +13,8 @@ export async function serve(role: Role, handlerFile: string | undefined): Promis
   const handlers = handlerFile === undefined ? [] : await loadHandlerFile(handlerFile);
   // One handler's stray promise must not take down the runs beside it.
   process.on('unhandledRejection', (reason) => new Logger('UnhandledRejection').error(reason));
+  // Nor must a reader of the log that goes away.
+  process.stdout.on('error', () => undefined);
   // The listeners stay, since npm passes on a Ctrl-C that the terminal has sent here as well.
   const stopRequested = new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
