@@ -157,6 +157,16 @@ it('makes a series, moves and cancels occurrences, and keeps them through an edi
 
   await choose(page, 'Actions: exception 2097-04-03 09:00:00', 'Undo');
   await section(page, 'Occurrences').getByText('2097-04-03 09:00:00').waitFor();
+
+  await cluster.api.patch('/events/visit', {
+    exceptions: [{ occurrence: '2097-04-03', title: 'Check-up' }],
+  });
+  await page.reload();
+  await choose(page, 'Actions: 2097-04-03 09:00:00', 'Move or rename this one');
+  await page.locator('[role=dialog]:focus-within').waitFor();
+  await field(page, 'Title').clear();
+  await submitDialog(page, 'Save');
+  expect((await cluster.api.get('/events/visit')).exceptions).toEqual([]);
 });
 
 it('shows the errors of a CSV by row, and imports it only after a dry run', async () => {

@@ -23,7 +23,7 @@ export function exceptionOf(event: ScheduledEvent, occurrence: string): Exceptio
   return event.exceptions.find((exception) => exception.occurrence === occurrence);
 }
 
-/** The event's exceptions, with the changed one last. With null it is left out. */
+/** The event's exceptions, with the changed one last. With null, or with nothing left of it, it is left out. */
 export function exceptionsWith(
   event: ScheduledEvent,
   occurrence: string,
@@ -31,7 +31,8 @@ export function exceptionsWith(
 ): (Partial<Exception> & { occurrence: string })[] {
   const own = exceptionOf(event, occurrence);
   const others = event.exceptions.filter((exception) => exception !== own);
-  return changes ? [...others, { ...own, ...changes, occurrence }] : others;
+  const changed = changes && { ...own, ...changes, occurrence };
+  return changed?.startTime || changed?.title || changed?.cancelled ? [...others, changed] : others;
 }
 
 /** Changes one occurrence, or with null puts it back as the rule has it. */
