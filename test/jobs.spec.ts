@@ -204,6 +204,7 @@ describe('Idempotency-Key', () => {
 
   it('serves more transactions at once than there are connections, beside plain requests', async () => {
     const crowd = async () => {
+      // Long enough for what the admin has cached to run out, and be looked up in the crowd.
       const until = Date.now() + 2500;
       const statuses = new Set<number>();
       const client = async (_: unknown, index: number) => {

@@ -1,5 +1,12 @@
+import { request } from 'undici';
 import { checkLater } from './openapi';
 import { eventually } from './wait';
+
+function headersOf(fields: Record<string, string | string[]>): Headers {
+  return new Headers(
+    Object.entries(fields).flatMap(([name, values]) => [values].flat().map((one) => [name, one])),
+  );
+}
 
 /** Calls the REST API, and has each answer checked against the OpenAPI document. Text is sent as it is. */
 export class Api {
@@ -10,7 +17,7 @@ export class Api {
 
   /** Gives the answer whatever its status. */
   async send(method: string, path: string, body?: unknown, headers: Record<string, string> = {}) {
-    const response = await fetch(`${this.url}/api/v1${path}`, {
+    const response = await request(`${this.url}/api/v1${path}`, {
       method,
       headers: {
         authorization: `Bearer ${this.key}`,
@@ -19,14 +26,15 @@ export class Api {
       },
       body: typeof body === 'string' || body instanceof Buffer ? body : JSON.stringify(body),
     });
-    const text = await response.text();
-    const { status } = response;
-    const contentType = response.headers.get('content-type');
+    const text = await response.body.text();
+    const status = response.statusCode;
+    const received = headersOf(response.headers);
+    const contentType = received.get('content-type');
     // A replay is the first answer again, which an older version may have given.
-    if (!response.headers.has('idempotent-replayed')) {
+    if (!received.has('idempotent-replayed')) {
       checkLater({ method, path: `/api/v1${path}`, status, contentType, text });
     }
-    return { status, headers: response.headers, text, body: text ? JSON.parse(text) : undefined };
+    return { status, headers: received, text, body: text ? JSON.parse(text) : undefined };
   }
 
   /** Gives the body of a successful answer, and throws for any other. */

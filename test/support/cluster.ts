@@ -40,6 +40,8 @@ export class Cluster {
   private readonly programs: Program[] = [];
   private readonly hosted: INestApplicationContext[] = [];
   private readonly recordFile = join(this.folder, 'record.jsonl');
+  /** Those of the file that have been read so far. */
+  private readonly entries = [];
 
   constructor(private readonly nodeFlags: string[] = []) {}
 
@@ -127,11 +129,11 @@ export class Cluster {
 
   /** What the test handlers have recorded, of one job or of all. */
   recorded(job?: { id: string }, event = 'start') {
-    return readFileSync(this.recordFile, 'utf8')
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line))
-      .filter((entry) => entry.event === event && (!job || entry.jobId === job.id));
+    const lines = readFileSync(this.recordFile, 'utf8').split('\n');
+    for (const line of lines.slice(this.entries.length, -1)) this.entries.push(JSON.parse(line));
+    return this.entries.filter(
+      (entry) => entry.event === event && (!job || entry.jobId === job.id),
+    );
   }
 
   /** Shuts down all that `host` has started. */
