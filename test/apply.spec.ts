@@ -243,4 +243,9 @@ it('keeps a caller to its groups, even under the name of the file of another', a
   expect(JSON.parse((await applyAs(tenant, file, '--prune', '--json')).output).items).toMatchObject(
     [{ name: 'inside', group: 'tenant', action: 'create' }],
   );
+
+  await apply({ name: 'same', jobs: [] }, '--prune');
+  expect([await stored('outside'), await stored('inside')]).toMatchObject([undefined, {}]);
+  await apply({ name: 'same', group: 'tenant', jobs: [] }, '--prune');
+  expect(await stored('inside')).toBeUndefined();
 });

@@ -66,6 +66,7 @@ export class FileJobs {
         jobId,
         file: file.name,
         isStopped: inputs[index]?.start === false,
+        isByTenant: Boolean(caller.scope),
       })),
     });
     return [...items, ...ended, ...(await this.prune(application, ids))];
@@ -141,14 +142,24 @@ export class FileJobs {
     return { kind: 'job', name, group, action, changes, notes };
   }
 
-  /** Deals with the file's other jobs, as far as they are in the caller's groups. */
+  /**
+   * Deals with the file's other jobs, as far as they are in the caller's groups. A tenant cannot see
+   * which names are taken, so its file counts as this one only in the groups that this one names.
+   */
   private async prune(application: Application, kept: bigint[]): Promise<AppliedItem[]> {
     const { file, prune, caller } = application;
     const { appliedJob } = this.database.prisma;
     const rows = await appliedJob.findMany({ where: { file: file.name, jobId: { notIn: kept } } });
     const ids = rows.map(({ jobId }) => String(jobId));
     const jobs = await this.jobs.write((writer) => writer.lock({ ids }));
-    const left = jobs.filter(({ groupId }) => isWithin(caller.scope, groupId));
+    const byTenant = new Set(rows.filter((row) => row.isByTenant).map(({ jobId }) => `${jobId}`));
+    const named = new Set([
+      file.group ?? DEFAULT_GROUP.name,
+      ...(file.jobs ?? []).map(({ group }) => group),
+    ]);
+    const left = jobs.filter(({ id, group }) =>
+      caller.scope ? isWithin(caller.scope, group.id) : !byTenant.has(id) || named.has(group.name),
+    );
     if (prune) for (const job of left) await this.act(application, 'remove', job);
 
     const existing = new Set(jobs.map(({ id }) => id));
