@@ -1,7 +1,11 @@
+import { eventually } from '../support';
 import { useEngine } from '../support/engine';
 
+/** The functions that end the attempts of `held`, by their runs' ids. */
+const ends = new Map();
 const engine = useEngine({
   handlers: {
+    held: (_payload, { id }) => new Promise((succeed, fail) => ends.set(id, { succeed, fail })),
     hang: (_payload, { signal }) =>
       new Promise((resolve) => signal.addEventListener('abort', resolve)),
   },
@@ -63,6 +67,16 @@ it('triggers a run beside the scheduled one', async () => {
   expect(engine.timesOf(job)).toEqual(times);
 });
 
+it('lists a triggered run under the handler that it keeps', async () => {
+  const job = await create({ handler: 'nobody', start: false });
+  await engine.api.post(`/jobs/${job.id}/trigger`);
+  await engine.api.patch(`/jobs/${job.id}`, { handler: 'ok' });
+
+  expect((await engine.api.get('/upcoming?handler=nobody')).items).toMatchObject([
+    { handler: 'nobody' },
+  ]);
+});
+
 it('cancels a pending run, and the run of a removed job', async () => {
   const [cancelled, removed] = [await create({}), await create({})];
   await engine.api.post(`/runs/${cancelled.runId}/cancel`);
@@ -81,4 +95,66 @@ it('cancels a running run', async () => {
   await engine.advance();
 
   expect(await statesOf(job)).toEqual(['cancelled']);
+});
+
+it('lets a run that was retried by hand go on past its expiry, whatever is edited', async () => {
+  const retry = { attempts: 5, delay: '10m' };
+  const job = await create({ handler: 'fail', payload: { times: 2 }, expiresAfter: '5m', retry });
+  await engine.advance('2h');
+  await engine.api.post(`/runs/${job.runId}/retry`);
+  await engine.advance();
+
+  await engine.api.patch(`/jobs/${job.id}`, { description: 'Looked into' });
+  await engine.advance('1h');
+
+  expect(await engine.api.runsOf(job)).toMatchObject([{ state: 'succeeded', attempt: 3 }]);
+});
+
+describe('a change to a job whose run is running', () => {
+  const before = { handler: 'held', payload: { amount: 10 }, tags: ['old'] };
+  const after = { handler: 'ok', payload: { amount: 99 }, tags: ['new'] };
+
+  async function changeWhileRunning(fields = {}) {
+    const job = await create({ ...before, schedule: undefined, ...fields });
+    const end = await eventually(() => ends.get(job.runId) ?? false);
+    await engine.api.patch(`/jobs/${job.id}`, after);
+    return { job, ...end };
+  }
+
+  it.each([
+    ['succeed', 'succeeded'],
+    ['fail', 'failed'],
+  ])('leaves in the history what the last attempt was given: %s', async (how, state) => {
+    const { job, [how]: end } = await changeWhileRunning({ retry: { attempts: 1 } });
+
+    end();
+    await engine.advance();
+
+    expect(await engine.api.runsOf(job)).toMatchObject([{ state, ...before }]);
+  });
+
+  it('reaches the next attempt', async () => {
+    const { job, fail } = await changeWhileRunning();
+
+    fail(new Error('It went wrong'));
+    await engine.advance('1h');
+
+    expect(engine.calls.filter(({ run }) => run.jobId === job.id)).toMatchObject([
+      { handler: 'held', payload: before.payload },
+      { handler: 'ok', payload: after.payload },
+    ]);
+    expect(await engine.api.runsOf(job)).toMatchObject([{ state: 'succeeded', ...after }]);
+  });
+
+  it("keeps the attempt's place in its handler's limit", async () => {
+    await engine.api.put('/limits/held', { concurrency: 1 });
+    const { succeed } = await changeWhileRunning();
+    const next = await create({ handler: 'held', schedule: undefined });
+
+    expect(await engine.api.runsOf(next)).toMatchObject([{ waiting: { code: 'limit' } }]);
+
+    succeed();
+    (await eventually(() => ends.get(next.runId) ?? false)).succeed();
+    await engine.advance();
+  });
 });

@@ -21,7 +21,7 @@ const matches = (table: string): string => `
   AND ($2::text IS NULL OR ${table}.handler = $2::text)`;
 
 const earliestRuns = (condition: string): string => `
-  SELECT id, job_id, origin, due_at, available_at, move FROM tminus.runs run
+  SELECT id, job_id, handler, origin, due_at, available_at, move FROM tminus.runs run
   WHERE ${condition} AND ${matches('run')}
     AND available_at >= tminus.from_ms($4::float8) AND available_at < tminus.from_ms($3::float8)
     AND (available_at, job_id) > (tminus.from_ms($4::float8), $5::bigint)
@@ -30,7 +30,7 @@ const earliestRuns = (condition: string): string => `
 const PENDING_RUNS = `
   SELECT tminus.to_ms(run.available_at) AS "dueAt", run.job_id::text AS "jobId", run.id::text AS "runId",
     CASE run.origin WHEN 'recurring' THEN tminus.to_ms(run.due_at) END AS occurrence,
-    run.move, job.key, job.handler, job.description, job.time_zone AS "timeZone", job.owner,
+    run.move, job.key, run.handler, job.description, job.time_zone AS "timeZone", job.owner,
     job.is_provisional AND job.run_id IS NOT DISTINCT FROM run.id AS "isProvisional",
     (SELECT name FROM tminus.groups WHERE id = job.group_id) AS "group"
   FROM (

@@ -15,7 +15,7 @@ import { RunQueries } from './run-queries';
 const CLAUSES: Partial<Record<RunObstacle, string>> = {
   jobRemoved: 'its job has been removed',
   jobStopped: 'its job is stopped',
-  jobMoved: 'its job has since been stopped or moved',
+  jobMoved: 'its job has since been stopped or moved, or its data erased',
   severalOccurrences: 'it stands for several occurrences; trigger the job',
   anotherRun: 'its occurrence has another run',
 };

@@ -1,5 +1,6 @@
 import type { AttemptOutcome, RunState, Sql } from '#platform/database';
 import { storable } from '#platform/json';
+import { catchUp } from './follow-job';
 
 export interface AttemptEnd {
   id: string;
@@ -44,6 +45,7 @@ const unlessErased = (text: string): string =>
  * Jobs are locked before runs, as everywhere, but none is waited for: an application's transaction
  * may hold one for long, and must not hold up other results. A run that was withdrawn and then
  * cancelled does not use up its job's occurrence, because starting the job brings it back.
+ * An outdated run is not made pending until it has caught up with its job.
  */
 const FINISH = `
   WITH locked_jobs AS (
@@ -82,6 +84,7 @@ const FINISH = `
       AS ending (id, token, outcome, result, error, retry_in)
     WHERE run.id = ending.id AND run.lease_token = ending.token
       AND (ending.outcome IS DISTINCT FROM 'lost' OR run.lease_expires_at < tminus.real_now())
+      AND (run.is_outdated IS NULL OR ending.retry_in IS NULL OR run.withdrawn OR run.cancel_requested)
       AND run.job_id <> ALL (ARRAY(SELECT id FROM busy_jobs))
     RETURNING run.id, run.job_id, run.origin, run.state, run.queue, run.available_at, run.attempt,
       run.worker, run.started_at, run.exclusive, run.target, run.cancel_requested, ending.outcome, run.error
@@ -97,7 +100,7 @@ const FINISH = `
     WHERE job.id = ended.job_id AND job.run_id = ended.id AND ended.origin = 'once'
       AND (ended.state IN ('succeeded', 'failed') OR ended.cancel_requested)
   )
-  SELECT ARRAY(SELECT id::text FROM busy_jobs) AS "busyJobs", (
+  SELECT ARRAY(SELECT id::text FROM busy_jobs) AS "busyJobs", (SELECT count(*)::integer FROM ended) AS written, (
     SELECT coalesce(json_agg(result), '[]') FROM (
       SELECT state, queue,
         tminus.to_ms(CASE state WHEN 'pending' THEN available_at END) AS "retryAt",
@@ -117,6 +120,7 @@ const FINISH = `
 
 interface Row {
   busyJobs: string[];
+  written: number;
   ended: RunResult[];
 }
 
@@ -127,6 +131,7 @@ function trimmed<Value>(values: (Value | undefined)[]): (Value | undefined)[] {
 
 /** Records how attempts ended. */
 export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<Finished> {
+  if (ends.length === 0) return { ended: [], blocked: [] };
   const [row] = await sql.query<Row>(FINISH, [
     ends.map(({ id }) => id),
     ends.map(({ jobId }) => jobId),
@@ -137,6 +142,15 @@ export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Pro
     trimmed(ends.map(({ error }) => error && storable(error.trimStart(), MAX_ERROR_LENGTH))),
     trimmed(ends.map(({ retryInMs }) => retryInMs)),
   ]);
-  const { busyJobs, ended } = row as Row;
-  return { ended, blocked: ends.filter(({ jobId }) => busyJobs.includes(jobId)) };
+  const { busyJobs, written, ended } = row as Row;
+  const blocked = ends.filter(({ jobId }) => busyJobs.includes(jobId));
+  if (written + blocked.length === ends.length) return { ended, blocked };
+
+  const retries = ends.filter((end) => end.retryInMs !== undefined && !blocked.includes(end));
+  const outdated = await catchUp(sql, retries);
+  const late = await finishAttempts(sql, outdated.done);
+  return {
+    ended: [...ended, ...late.ended],
+    blocked: [...blocked, ...outdated.blocked, ...late.blocked],
+  };
 }

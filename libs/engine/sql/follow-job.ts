@@ -1,16 +1,53 @@
+import type { Sql } from '#platform/database';
 import { SERIAL_KEY } from './insert-runs';
-
-/** A triggered run keeps its payload, and so the handler that knows what to hide in it. */
-const HANDLER = `CASE run.origin WHEN 'trigger' THEN run.handler ELSE job.handler END`;
+import type { Lease } from './renew-leases';
 
 /**
- * Assignments that give `run` its job's definition as it is now. They need `job` and `job_group`. A
- * running run keeps its serial key, since another may be running under the new one.
+ * Assignments that give `run` its job's definition as it is now. They need `job` and `job_group`.
+ *
+ * While `isAtWork`, the run keeps what its attempt was given, for the limits and the history, and
+ * is marked as outdated. A triggered run always keeps its payload, and so the handler that knows
+ * what to hide in it. A running run keeps its serial key, since another may run under the new one.
  */
-export const FOLLOW_JOB = `
-  group_id = job.group_id, handler = ${HANDLER}, policy = job.policy, metadata = job.metadata,
-  key = job.key, tags = job.tags,
-  serial_key = CASE run.state WHEN 'running' THEN run.serial_key ELSE ${SERIAL_KEY} END, is_parked = NULL,
-  queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${HANDLER}),
-  target = CASE run.origin WHEN 'trigger' THEN run.target ELSE job.target END,
-  payload = CASE run.origin WHEN 'trigger' THEN run.payload ELSE job.payload END`;
+export function followJob(isAtWork = 'false'): string {
+  const kept = (column: string): string =>
+    `CASE WHEN ${isAtWork} OR run.origin = 'trigger' THEN run.${column} ELSE job.${column} END`;
+  return `
+    group_id = job.group_id, policy = job.policy, metadata = job.metadata, key = job.key,
+    handler = ${kept('handler')}, target = ${kept('target')}, payload = ${kept('payload')},
+    queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${kept('handler')}),
+    tags = CASE WHEN ${isAtWork} THEN run.tags ELSE job.tags END, is_outdated = nullif(${isAtWork}, false),
+    serial_key = CASE run.state WHEN 'running' THEN run.serial_key ELSE ${SERIAL_KEY} END, is_parked = NULL`;
+}
+
+const CATCH_UP = `
+  WITH outdated AS MATERIALIZED (
+    SELECT run.id, run.job_id FROM unnest($1::bigint[], $2::uuid[]) held (id, token)
+    JOIN tminus.runs run ON run.id = held.id AND run.lease_token = held.token AND run.is_outdated
+  ), job AS MATERIALIZED (
+    SELECT * FROM tminus.jobs
+    WHERE id = ANY (ARRAY(SELECT job_id FROM outdated)) AND tminus.try_hold_group(group_id)
+    FOR NO KEY UPDATE SKIP LOCKED
+  ), followed AS (
+    UPDATE tminus.runs run SET ${followJob()}
+    FROM job JOIN tminus.groups job_group ON job_group.id = job.group_id
+    WHERE run.id = ANY (ARRAY(SELECT id FROM outdated)) AND run.lease_token = ANY ($2) AND job.id = run.job_id
+    RETURNING run.id
+  )
+  SELECT id::text, id IN (TABLE followed) AS "isDone" FROM outdated`;
+
+/** Gives outdated runs their jobs' definitions, for their next attempts. It waits for no locked job. */
+export async function catchUp<Held extends Lease>(
+  sql: Sql,
+  leases: readonly Held[],
+): Promise<{ done: Held[]; blocked: Held[] }> {
+  const rows = await sql.query<{ id: string; isDone: boolean }>(CATCH_UP, [
+    leases.map(({ id }) => id),
+    leases.map(({ token }) => token),
+  ]);
+  const isDone = new Map(rows.map((row) => [row.id, row.isDone]));
+  return {
+    done: leases.filter(({ id }) => isDone.get(id) === true),
+    blocked: leases.filter(({ id }) => isDone.get(id) === false),
+  };
+}

@@ -1,21 +1,17 @@
 import type { Sql } from '#platform/database';
 import type { WakeUp } from '../timers/wake-up';
-import { FOLLOW_JOB } from './follow-job';
+import { followJob } from './follow-job';
 import { EXCLUSIVE } from './insert-runs';
 
-/** Somebody has retried it by hand, after the time when it expires. */
-const IS_EXEMPT_FROM_EXPIRY = `
-  run.expires_at IS NULL AND run.failures = 0 AND run.available_at >= job.expires_at`;
-
 /**
- * A running attempt has its own copy, so for a running run this is what a retry gets. Whether such a
- * run is exclusive stays as it was claimed, since others may be running beside it.
+ * Whether a running run is exclusive stays as it was claimed, since others may be running beside it.
+ * A run that somebody has retried by hand does not expire.
  */
 const REFRESH = `
   UPDATE tminus.runs run SET
-    ${FOLLOW_JOB}, priority = job.priority,
+    ${followJob("run.state = 'running'")}, priority = job.priority,
     exclusive = CASE run.state WHEN 'pending' THEN ${EXCLUSIVE} ELSE run.exclusive END,
-    expires_at = CASE WHEN run.origin = 'once' AND (${IS_EXEMPT_FROM_EXPIRY}) IS NOT TRUE
+    expires_at = CASE WHEN run.origin = 'once' AND run.retried_at IS NULL
       THEN job.expires_at ELSE run.expires_at END
   FROM tminus.jobs job JOIN tminus.groups job_group ON job_group.id = job.group_id
   WHERE job.id = ANY ($1::bigint[])

@@ -1,6 +1,6 @@
 import type { Run, Sql } from '#platform/database';
 import type { WakeUp } from '../timers/wake-up';
-import { FOLLOW_JOB } from './follow-job';
+import { followJob } from './follow-job';
 import { restoreRun } from './restore-run';
 
 /** A scheduled run takes its job's definition as it is now, so a mended payload is what runs. */
@@ -14,7 +14,7 @@ const RETRY = `
     state = 'pending', available_at = greatest(tminus.now(), run.due_at), expires_at = NULL,
     failures = 0, lost_leases = 0, cancel_requested = false, is_reported = false,
     reason = NULL, missed_until = NULL, missed_count = NULL, finished_at = NULL,
-    retried_at = tminus.now(), ${FOLLOW_JOB}
+    retried_at = tminus.now(), ${followJob()}
   FROM tminus.jobs job JOIN tminus.groups job_group ON job_group.id = job.group_id
   WHERE run.id = ANY ($1::bigint[]) AND job.id = run.job_id
   RETURNING run.queue, tminus.to_ms(run.available_at) AS at`;

@@ -11,7 +11,7 @@ const OBSTACLES_ZH = {
   succeeded: '该运行已经成功。',
   jobRemoved: '所属任务已被删除。',
   jobStopped: '所属任务已停止。',
-  jobMoved: '所属任务此后已被停止或改期。',
+  jobMoved: '所属任务此后已被停止或改期，或该运行的数据已被清除。',
   severalOccurrences: '该运行代表多次错过的触发，请改为立即运行任务。',
   anotherRun: '这次触发已有另一条运行。',
 };

@@ -1,0 +1,1 @@
+ALTER TABLE tminus.runs ADD COLUMN is_outdated boolean;
