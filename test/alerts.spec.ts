@@ -81,14 +81,15 @@ it('holds back what follows, and then sends it as one message, however many admi
   });
 });
 
-it('raises no alert about an alert that fails', async () => {
+it('raises one as the quiet time ends, and none about an alert that fails', async () => {
   await engine.api.delete('/channels/ops');
-  await endQuietTime();
+  const endOfQuiet = engine.in('1h');
   await fail('Fourth');
   await engine.advance('12h');
 
   const alerts = await raised();
   expect(alerts).toHaveLength(3);
+  expect(alerts[0].createdAt).toBe(endOfQuiet);
   expect(await engine.api.get(`/runs/${alerts[0].runId}`)).toMatchObject({ state: 'failed' });
 });
 

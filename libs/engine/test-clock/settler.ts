@@ -89,7 +89,10 @@ export class Settler implements OnModuleDestroy {
         await this.rounds.doRound({ ...found, hasRunsToReport });
         hasDoneDuties = true;
       } else if (await this.isStill(found)) {
-        const reopenings = claimable.map(({ isOpen, reopensAt }) => (isOpen ? null : reopensAt));
+        // `reopensAt` has a millisecond to spare, which only a clock that runs needs.
+        const reopenings = claimable.map(({ isOpen, reopensAt }) =>
+          isOpen || reopensAt === null ? null : reopensAt - 1,
+        );
         const at = Math.min(target, ...[found.nextAt, ...reopenings].map((one) => one ?? target));
         return found.nextRuns?.at === at ? found.nextRuns : { at, count: 0, queues: [] };
       }

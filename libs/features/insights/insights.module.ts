@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { MaintenanceModule } from '#engine';
 import { DeliveryModule } from '#features/delivery';
 import { AlertCourier } from './alerts/alert-courier';
 import { AlertErasure } from './alerts/alert-erasure';
@@ -17,7 +18,7 @@ import { RollUp } from './roll-up/roll-up';
 
 /** For admins: the overview, health, metrics and alerts. */
 @Module({
-  imports: [DeliveryModule],
+  imports: [DeliveryModule, MaintenanceModule],
   controllers: [OverviewController, HealthController, MetricsController],
   providers: [
     AlertCourier,

@@ -1,5 +1,5 @@
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
-import { Jobs } from '#engine';
+import { Advances, Jobs } from '#engine';
 import { Channels, MESSAGE_HANDLER } from '#features/delivery';
 import { Clock, Database, type Prisma } from '#platform/database';
 import { describeError, Duty } from '#platform/runtime';
@@ -33,6 +33,7 @@ export class Alerts implements OnModuleInit {
     private readonly jobs: Jobs,
     private readonly channels: Channels,
     private readonly settings: Settings,
+    private readonly advances: Advances,
     failures: FailureWatch,
     noWorker: NoWorkerWatch,
     holidays: HolidayWatch,
@@ -52,6 +53,7 @@ export class Alerts implements OnModuleInit {
       skipDuplicates: true,
     });
     await this.warnOfUnusableChannels();
+    this.advances.alsoStopAt(() => this.nextEndOfQuiet());
   }
 
   @Duty(2000)
@@ -70,6 +72,14 @@ export class Alerts implements OnModuleInit {
       where: { kind: watch.kind },
       data: { memory, quietUntil },
     });
+  }
+
+  private async nextEndOfQuiet(): Promise<number> {
+    const { _min } = await this.database.prisma.alertState.aggregate({
+      _min: { quietUntil: true },
+      where: { quietUntil: { gt: new Date(this.clock.now()) } },
+    });
+    return _min.quietUntil?.getTime() ?? Infinity;
   }
 
   private async raise(alert: Alert): Promise<void> {
