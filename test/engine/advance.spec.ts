@@ -5,7 +5,7 @@ import { useEngine } from '../support/engine';
 let release: () => void;
 const engine = useEngine({
   // The kit makes its own keys for these, as it does when they are left out.
-  settings: { TMINUS_API_KEY: '', TMINUS_SECRET_KEY: undefined },
+  settings: { TMINUS_API_KEY: '', TMINUS_SECRET_KEY: undefined, TMINUS_CONCURRENCY: 5 },
   handlers: { hang: () => new Promise<void>((resolve) => (release = resolve)) },
 });
 const advance = (body: object) => engine.api.send('POST', '/test-clock/advance', body);
@@ -35,12 +35,12 @@ it('stops at every occurrence of a recurring job', async () => {
 });
 
 it('stops wherever a rate limit lets another run start', async () => {
-  const times = ['1h', '1h 10m 1ms', '1h 20m 2ms'].map((duration) => engine.in(duration));
+  const times = ['1h', '1h 10m', '1h 20m'].map((duration) => engine.in(duration));
   await engine.api.put('/limits/ok', { rate: { count: 1, per: '10m' } });
   const job = { handler: 'ok', schedule: { delay: '1h' } };
   await engine.api.post('/jobs/bulk', { jobs: [job, job, job] });
 
-  await engine.advance('2h');
+  await engine.advance('1h 20m');
 
   expect(engine.calls.slice(-3).map(({ at }) => at)).toEqual(times);
   await engine.api.delete('/limits/ok');

@@ -13,7 +13,8 @@ export async function createThrowawayDatabase(serverUrl: string): Promise<Throwa
     const { client } = await connect(serverUrl);
     await client.query(statement).finally(() => client.end());
   };
-  const url = new URL(serverUrl);
+  // `URL` refuses a user with no host, as in a socket's address, where `?host=` overrides this one.
+  const url = new URL(serverUrl.replace('@/', '@localhost/'));
   url.pathname = name;
   await execute(`CREATE DATABASE ${name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'`);
   return { url: url.href, remove: () => execute(`DROP DATABASE ${name} WITH (FORCE)`) };

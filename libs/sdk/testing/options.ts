@@ -9,8 +9,8 @@ export interface TestTminusOptions {
   handlers?: Handlers;
   /** Where the clock stands at first; the real time by default. */
   now?: Date | string | number;
-  /** Settings by their names, such as `TMINUS_TIME_ZONE`. None is taken from the environment. */
-  settings?: Record<string, string | undefined>;
+  /** Settings by their names, such as `TMINUS_TIME_ZONE`. Only `TMINUS_SECRET_KEY` is taken from the environment. */
+  settings?: Record<string, string | number | undefined>;
   /**
    * A PostgreSQL server on which to make the throwaway database; `TMINUS_TEST_POSTGRES_URL` by
    * default. With neither, a private server is started.

@@ -41,8 +41,9 @@ export async function startTminus(
   const close = (): Promise<void> => (closing ??= closeOnce());
 
   try {
-    const apiKey = options.settings?.TMINUS_API_KEY?.trim() || randomBytes(24).toString('hex');
-    const settings = settingsFor(database.url, apiKey, options);
+    const given = asEnvironment(options.settings);
+    const apiKey = given.TMINUS_API_KEY?.trim() ?? randomBytes(24).toString('hex');
+    const settings = settingsFor(database.url, { ...given, TMINUS_API_KEY: apiKey }, options);
     const imports = [
       DatabaseModule.forRoot(settings),
       EngineModule,
@@ -60,20 +61,23 @@ export async function startTminus(
   }
 }
 
+/** A number becomes text, and a blank setting counts as not set. */
+function asEnvironment(settings: TestTminusOptions['settings'] = {}): Record<string, string> {
+  const texts = Object.entries(settings).map(([name, value]) => [name, `${value ?? ''}`] as const);
+  return Object.fromEntries(texts.filter(([, text]) => text.trim()));
+}
+
 function settingsFor(
   databaseUrl: string,
-  apiKey: string,
-  { now = new Date(), settings }: TestTminusOptions,
+  given: Record<string, string>,
+  { now = new Date() }: TestTminusOptions,
 ): Settings {
-  // As in the environment, a blank setting counts as not set.
-  const given = Object.entries(settings ?? {}).filter(([, value]) => value?.trim());
   return new Settings({
     TMINUS_PORT: '0',
     TMINUS_SHUTDOWN_GRACE: '0s',
     TMINUS_SECRET_KEY: process.env.TMINUS_SECRET_KEY?.trim() || newSecretKey(),
-    ...Object.fromEntries(given),
+    ...given,
     DATABASE_URL: databaseUrl,
-    TMINUS_API_KEY: apiKey,
     TMINUS_TEST_CLOCK: typeof now === 'object' ? now.toISOString() : String(now),
   });
 }
