@@ -58,6 +58,9 @@ describe('all matching runs', () => {
       /^RUNS .*\n20 +failed +cancelOrder .*\n$/,
     );
     expect(await cli('runs', 'retry-all', '--group', 'sale')).toContain('Found 20 runs');
+    await expect(cli('runs', 'retry-all', '--group', '')).rejects.toThrow(
+      '--group must not be blank',
+    );
     expect(
       await cli('runs', 'retry-all', '--group', 'sale', '--state', 'failed,succeeded', '--yes'),
     ).toBe('Retried 20 of 25 runs\n');

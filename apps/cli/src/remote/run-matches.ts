@@ -49,6 +49,11 @@ function addAction(command: Command, action: RunMatchAction): void {
   command.option('-y, --yes', 'do it; without this, the runs are only counted');
   remote<RunFilter & { yes?: true }>(command, async ({ tminus, options, print }) => {
     const { yes, ...given } = options;
+    // A count would pass over it, and so find more runs than were meant.
+    const blank = command.options.find(
+      (option) => command.getOptionValue(option.attributeName()) === '',
+    );
+    if (blank) command.error(`error: ${blank.long} must not be blank`);
     const filter = { state: ACTIONS[action].state, ...given };
     const matches = await tminus.runMatches.count(filter);
     if (!yes) {
