@@ -1,5 +1,6 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { connect } from '#platform/database';
 import { createDatabase, eventually, query, useCluster } from './support';
 
 const cluster = useCluster({ empty: true });
@@ -64,6 +65,20 @@ it('moves an installation to another server, where nothing fires until it is res
     output: 'Nothing is paused\n',
   });
   await eventually(() => cluster.recorded(overdue).length === 1);
+});
+
+it('leaves no file when it is interrupted', async () => {
+  const folder = mkdtempSync(join(cluster.folder, 'interrupted-'));
+  const { client } = await connect(cluster.databaseUrl);
+  await client.query('BEGIN; LOCK TABLE tminus.audit_entries');
+  const program = cluster.spawn(['backup', join(folder, 'tminus.backup')]);
+  const waiting =
+    "SELECT FROM pg_stat_activity WHERE query LIKE 'LOCK TABLE%' AND datname = current_database()";
+  await eventually(async () => (await cluster.sql(waiting)).length > 0);
+
+  expect(await program.stop('SIGINT').finally(() => client.end())).toBe(1);
+
+  expect([program.output, readdirSync(folder)]).toEqual(['tminus: stopped by SIGINT\n', []]);
 });
 
 it('replaces what a database holds only when it is told to, and only with a whole backup', async () => {

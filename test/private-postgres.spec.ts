@@ -1,6 +1,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { PrivatePostgres } from '#platform/database';
 import { Api, eventually, freePort, HANDLERS, useCluster } from './support';
 
 const cluster = useCluster({
@@ -86,8 +87,23 @@ it('stops with tminus, and keeps its data for a start whose log nobody reads', a
 
   const port = await freePort();
   const env = { TMINUS_DATA_DIR: dataDir, TMINUS_PORT: `${port}` };
-  const unread = cluster.spawn(['up', '--handlers', HANDLERS], env);
-  unread.child.stdout.destroy();
-  await new Api(`http://127.0.0.1:${port}`, key).runIn('succeeded', job.runId);
-  expect(await unread.stop()).toBe(0);
+  tminus = cluster.spawn(['up', '--handlers', HANDLERS], env);
+  tminus.child.stdout.destroy();
+  api = new Api(`http://127.0.0.1:${port}`, key);
+  await api.runIn('succeeded', job.runId);
+});
+
+it('outlives a hang-up away from a terminal, as under nohup', async () => {
+  tminus.child.kill('SIGHUP');
+
+  await api.runIn('succeeded', (await api.post('/jobs', { handler: 'work' })).runId);
+  expect(await tminus.stop()).toBe(0);
+});
+
+it('stops when its last two users leave together', async () => {
+  const users = [await PrivatePostgres.open(dataDir), await PrivatePostgres.open(dataDir)];
+
+  await Promise.all(users.map((user) => user.close()));
+
+  expect(existsSync(lockFile)).toBe(false);
 });

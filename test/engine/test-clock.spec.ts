@@ -1,4 +1,5 @@
-import { prepareDatabase } from '#platform/database';
+import { PassThrough } from 'node:stream';
+import { connect, createThrowawayDatabase, prepareDatabase, writeBackup } from '#platform/database';
 import { Settings } from '#platform/settings';
 import { query, useCluster } from '../support';
 
@@ -43,4 +44,21 @@ describe('a database that was made with TMINUS_TEST_CLOCK', () => {
     ]);
     expect(await second.get('/test-clock')).toEqual({ now: '2027-03-03T10:00:00.000Z' });
   });
+
+  it('is refused a backup, which could not be restored', async () => {
+    const { client } = await connect(cluster.databaseUrl);
+    const writing = writeBackup(client, new PassThrough().resume()).finally(() => client.end());
+
+    await expect(writing).rejects.toThrow('has a test clock');
+  });
+});
+
+it("makes the kit's database on a server whose address is a socket with no host", async () => {
+  const { url, remove } = await createThrowawayDatabase(
+    process.env.TEST_POSTGRES_URL.replace(/@[^/]+/, '@'),
+  );
+
+  expect(await query(url, 'SELECT current_database() AS name').finally(remove)).toEqual([
+    { name: expect.stringMatching(/^tminus_test_/) },
+  ]);
 });

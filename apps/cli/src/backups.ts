@@ -1,11 +1,12 @@
-import { open, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { open, rename, rm } from 'node:fs/promises';
 import type { Client } from 'pg';
 import { countDueRuns, EVERYTHING, findHeads, insertPause } from '#engine';
 import { connect, loadBackup, readBackup, sqlOverPg, writeBackup } from '#platform/database';
 import { isoTime } from '#platform/http';
 import { secretKeyFile } from '#platform/secrets';
 import { Settings } from '#platform/settings';
-import { withDatabase } from './storage';
+import { withDatabaseBriefly } from './storage';
 
 const MOST_COUNTED = 1_000_000;
 
@@ -14,7 +15,7 @@ function say(...lines: string[]): void {
 }
 
 function withClient<T>(mayCreate: boolean, work: (client: Client) => Promise<T>): Promise<T> {
-  return withDatabase({ mayCreate }, async ({ databaseUrl = '' }) => {
+  return withDatabaseBriefly({ mayCreate }, async ({ databaseUrl = '' }) => {
     const { client } = await connect(databaseUrl);
     return work(client).finally(() => client.end());
   });
@@ -27,18 +28,21 @@ function placeOfSecretKey(): string {
 }
 
 export async function backup(path: string): Promise<void> {
-  // Only its owner may read it, and an earlier backup is never written over.
-  const file = await open(path, 'wx', 0o600);
+  if (existsSync(path)) throw new Error(`${path} exists, and a backup is never written over`);
+  // Only its owner may read it, and only a whole one gets the name.
+  const draft = `${path}.${process.pid}.part`;
+  const file = await open(draft, 'wx', 0o600);
   try {
     const { madeAt } = await withClient(false, (client) =>
       writeBackup(client, file.createWriteStream({ flush: true })),
     );
+    await rename(draft, path);
     say(
       `Wrote ${path}, with everything as of ${madeAt}.`,
       `It cannot be used without the secret key, which is not in it. Keep a copy of ${placeOfSecretKey()} apart from it.`,
     );
   } catch (error) {
-    await rm(path);
+    await rm(draft, { force: true });
     throw error;
   }
 }

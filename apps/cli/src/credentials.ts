@@ -14,7 +14,7 @@ import {
 } from '#features/access';
 import { DatabaseModule } from '#platform/database';
 import { IdempotencyModule, readInput } from '#platform/http';
-import { withDatabase } from './storage';
+import { withDatabaseBriefly } from './storage';
 
 /**
  * The new password works for a while even if password login is off. This also lifts every login
@@ -38,7 +38,7 @@ export function createKey(fields: object): Promise<string> {
 function withAccess<T>(work: (app: INestApplicationContext) => Promise<T>): Promise<T> {
   // Standard output holds the secret and nothing else, so that a script can capture it.
   Logger.overrideLogger(false);
-  return withDatabase({ mayCreate: false }, async (settings) => {
+  return withDatabaseBriefly({ mayCreate: false }, async (settings) => {
     const imports = [DatabaseModule.forRoot(settings), EngineModule, IdempotencyModule];
     const root = { module: AccessModule, imports };
     const app = await NestFactory.createApplicationContext(root, { abortOnError: false });

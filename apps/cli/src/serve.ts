@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { Logger } from '@nestjs/common';
 import { loadHandlerFile } from '#engine';
 import { createLogger, describeError, withDeadline } from '#platform/runtime';
@@ -18,8 +19,8 @@ export async function serve(role: Role, handlerFile: string | undefined): Promis
   // The listeners stay, since npm passes on a Ctrl-C that the terminal has sent here as well.
   const stopRequested = new Promise((resolve) => {
     process.on('SIGINT', resolve).on('SIGTERM', resolve);
-    // The terminal was closed. Away from one, as under nohup, the signal keeps its usual meaning.
-    if (process.stdout.isTTY) process.on('SIGHUP', resolve);
+    // A terminal was closed. Node undoes what nohup has set, so away from one this ignores it.
+    process.on('SIGHUP', [0, 1, 2].some(isatty) ? resolve : () => undefined);
   });
 
   await withDatabase({ mayCreate: role === 'up' }, async (settings) => {

@@ -26,3 +26,17 @@ export async function withDatabase<T>(
     await postgres.close();
   }
 }
+
+/** For a command that ends by itself. A signal makes it fail, so that it cleans up as after any failure. */
+export function withDatabaseBriefly<T>(
+  options: { mayCreate: boolean },
+  work: (settings: Settings) => Promise<T>,
+): Promise<T> {
+  const signalled = new Promise<string>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
+  });
+  const fail = (signal: string): never => {
+    throw new Error(`stopped by ${signal}`);
+  };
+  return withDatabase(options, (settings) => Promise.race([work(settings), signalled.then(fail)]));
+}

@@ -4,6 +4,8 @@ import { createGzip } from 'node:zlib';
 import { to as copyTo } from 'pg-copy-streams';
 import type { Client } from 'pg';
 import { MigrationHistory } from '../migration-history';
+import { sqlOverPg } from '../sql';
+import { hasTestClock } from '../test-clock-schema';
 import {
   COPY_SETTINGS,
   END_OF_TABLE,
@@ -17,6 +19,8 @@ import {
 export async function writeBackup(client: Client, output: Writable): Promise<Manifest> {
   if (!(await new MigrationHistory(client).exists()))
     throw new Error('the database holds no tminus');
+  if (await hasTestClock(sqlOverPg(client)))
+    throw new Error('the database has a test clock, which no restore can bring back');
   await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${COPY_SETTINGS}`);
   const manifest = await makeManifest(client);
   // This keeps the cleaner from dropping a partition that has yet to be read.

@@ -8,6 +8,9 @@ import { describeError, Routine, StartupError } from '#platform/runtime';
 import { Cluster } from './cluster';
 
 const SUPERVISOR = 'tminus-supervisor';
+const IS_LAST = `
+  SELECT WHERE CASE WHEN NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = '${SUPERVISOR}')
+    THEN pg_try_advisory_lock(hashtext('${SUPERVISOR}')) END`;
 const CANNOT_CONNECT_NOW = '57P03';
 const POLL_MS = 100;
 /** After a kill -9, the old server takes a moment to let go of the cluster. */
@@ -53,16 +56,20 @@ export class PrivatePostgres {
 
   async close(): Promise<void> {
     await this.supervisor.stop();
-    const { rows } = await this.probe
-      .query('SELECT FROM pg_stat_activity WHERE application_name = $1', [SUPERVISOR])
-      .catch(() => ({ rows: [] }));
+    const isLast = await this.leave().catch(() => false);
+    if (isLast) process.kill(this.cluster.serverPid(), 'SIGINT');
     await this.probe.end();
-    if (rows.length !== 1) return;
+    if (!isLast) return;
 
-    process.kill(this.cluster.serverPid(), 'SIGINT');
     for (let waited = 0; this.cluster.isLocked && waited < SHUTDOWN_WAIT_MS; waited += POLL_MS) {
       await sleep(POLL_MS);
     }
+  }
+
+  /** Each steps down before it looks, so that of two that leave together, one is the last. */
+  private async leave(): Promise<boolean> {
+    await this.probe.query("SET application_name = ''");
+    return (await this.probe.query(IS_LAST)).rowCount === 1;
   }
 
   /** PostgreSQL's own lock file makes a needless launch harmless. */
