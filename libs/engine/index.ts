@@ -37,6 +37,7 @@ export { type JobEdit, type JobSpec, payloadText, type Timing, timingOf } from '
 export type { NewJob } from './jobs/transitions';
 export { JobWriter } from './jobs/job-writer';
 export { Jobs } from './jobs/jobs';
+export { passOverCancelled } from './jobs/pass-over-cancelled';
 export { PayloadRules } from './jobs/payload-rules';
 export { PayloadSecrets } from './jobs/payload-secrets';
 export { foldForSearch, searchTerms } from './jobs/search-text';

@@ -87,6 +87,18 @@ it('cancels a pending run, and the run of a removed job', async () => {
   for (const job of [cancelled, removed]) expect(await statesOf(job)).toEqual(['cancelled']);
 });
 
+it('names the occurrence after a cancelled one as the next', async () => {
+  const second = engine.in('2h');
+  const job = await create({ schedule: { every: '1h' } });
+
+  await engine.api.post(`/runs/${job.runId}/cancel`);
+
+  expect(await engine.api.get(`/jobs/${job.id}`)).toMatchObject({ nextRunAt: second });
+  await engine.advance('2h');
+  expect(engine.timesOf(job)).toEqual([second]);
+  await engine.api.delete(`/jobs/${job.id}`);
+});
+
 it('cancels a running run', async () => {
   const job = await create({ handler: 'hang', schedule: undefined });
   await engine.api.runIn('running', job.runId);

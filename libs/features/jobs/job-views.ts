@@ -5,6 +5,7 @@ import {
   type JobRecord,
   type JobReference,
   occurrenceMove,
+  passOverCancelled,
   PayloadRules,
   queueOf,
   type ServedQueues,
@@ -60,13 +61,14 @@ export class JobViews {
   }
 
   private async ofRead(jobs: readonly JobRecord[]): Promise<JobView[]> {
-    const [servedQueues, endings, xxlJobIds, files] = await Promise.all([
+    const [shown, servedQueues, endings, xxlJobIds, files] = await Promise.all([
+      passOverCancelled(this.database, jobs),
       this.workers.servedQueues(),
       this.queries.endingsOf(jobs),
       this.xxlJobs.idsOf(jobs.map(({ id }) => id)),
       this.filesOf(jobs),
     ]);
-    return jobs.map((job) => ({
+    return shown.map((job) => ({
       ...this.view(job, servedQueues),
       endedAs: endings.get(job.id)?.state,
       loggedOnly:
