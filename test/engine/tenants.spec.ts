@@ -1,6 +1,6 @@
 import { Client } from 'pg';
 import { jobsIn } from '#sdk/transactions';
-import { Api, useHttpReceiver } from '../support';
+import { Api, useHttpReceiver, withKey } from '../support';
 import { useEngine } from '../support/engine';
 
 const receiver = useHttpReceiver();
@@ -29,6 +29,20 @@ beforeAll(async () => {
   for (const name of ['ours', 'theirs']) {
     await engine.api.put(`/channels/${name}`, { type: 'webhook', url: receiver.url(`/${name}`) });
   }
+});
+
+it("shows a caller who is limited to groups no channel's settings", async () => {
+  await engine.api.put('/channels/mail', {
+    type: 'email',
+    host: '127.0.0.1',
+    from: 'a@example.com',
+  });
+  const tenant = await withKey(engine.api, 'admin', ['default']);
+
+  const shown = [(await tenant.get('/channels')).items, await tenant.get('/channels/mail')];
+
+  expect(shown[1]).toMatchObject({ name: 'mail', type: 'email' });
+  expect(JSON.stringify(shown)).not.toMatch(/example\.com|127\.0/);
 });
 
 describe("a group's allow lists", () => {

@@ -14,6 +14,12 @@ import { MessageFields } from '../messages/message-payload';
 import { ChannelInput, ChannelTestResult, ChannelView } from './channel.dto';
 import { Channels } from './channels';
 
+/** A channel's settings may hold another tenant's addresses. */
+function shownTo({ scope }: Caller, channel: ChannelView): ChannelView {
+  const { name, type, version, createdAt, updatedAt } = channel;
+  return scope ? { name, type, version, createdAt, updatedAt } : channel;
+}
+
 @Controller('api/v1/channels')
 export class ChannelsController {
   constructor(
@@ -23,14 +29,15 @@ export class ChannelsController {
 
   @Route('GET', 'List all channels by name, without their secrets', { page: ChannelView })
   @Allow('read')
-  async list() {
-    return { items: await this.channels.list(), nextCursor: null };
+  async list(@CurrentCaller() caller: Caller) {
+    const channels = await this.channels.list();
+    return { items: channels.map((channel) => shownTo(caller, channel)), nextCursor: null };
   }
 
   @Route('GET :name', 'Read a channel, without its secrets', ChannelView)
   @Allow('read')
-  get(@Param('name') name: string) {
-    return this.channels.get(name);
+  async get(@Param('name') name: string, @CurrentCaller() caller: Caller) {
+    return shownTo(caller, await this.channels.get(name));
   }
 
   @Route('PUT :name', 'Create or replace a channel; a masked secret keeps its value', {
