@@ -1,4 +1,5 @@
-import { Retiming } from '#engine';
+import { Leases, Retiming } from '#engine';
+import { connect } from '#platform/database';
 import { TimerLoader } from '../../libs/engine/maintenance/timer-loader';
 import { TimerQueue } from '../../libs/engine/timers/timer-queue';
 import { ConsumerTimeouts } from '../../libs/features/consumers/consumer-timeouts';
@@ -38,6 +39,33 @@ it("times a consumer's attempt out, whether or not the consumer is heard from", 
     state: 'failed',
     attempts: [{ outcome: 'timedOut' }, { outcome: 'timedOut' }],
   });
+});
+
+it("keeps a consumer's timeout through an edit, and times out others while its job is locked", async () => {
+  const { consumers, jobs, runs } = engine.client;
+  const job = { handler: 'edited', timeout: '1m', retry: { attempts: 1 } };
+  const [edited, other] = await jobs.createMany([job, job]);
+  await eventually(async () => {
+    await consumers.claim({ handlers: ['edited'], max: 2 });
+    expect((await engine.api.get('/runs?handler=edited&state=running')).items).toHaveLength(2);
+  });
+  const statesAfter = async (duration: string) => {
+    await engine.jump(duration);
+    // The first call may only join a look that began before the jump.
+    await engine.get(ConsumerTimeouts).runOnce();
+    await engine.get(ConsumerTimeouts).runOnce();
+    return [(await runs.get(edited.runId)).state, (await runs.get(other.runId)).state];
+  };
+
+  await engine.api.patch(`/jobs/${edited.id}`, { timeout: '1s' });
+  expect(await statesAfter('30s')).toEqual(['running', 'running']);
+
+  const finish = vi.spyOn(engine.get(Leases), 'finish');
+  const { client } = await connect(engine.databaseUrl);
+  await client.query(`BEGIN; SELECT FROM tminus.jobs WHERE id = ${edited.id} FOR UPDATE`);
+  expect(await statesAfter('30s').finally(() => client.end())).toEqual(['running', 'failed']);
+  expect(finish).not.toHaveBeenCalled();
+  await engine.api.runIn('failed', edited.runId);
 });
 
 it('loads the wake-ups of runs when they come near', async () => {

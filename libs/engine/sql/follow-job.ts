@@ -2,10 +2,13 @@ import type { Sql } from '#platform/database';
 import { SERIAL_KEY } from './insert-runs';
 import type { Lease } from './renew-leases';
 
+const WITH_OWN_TIMEOUT = `(coalesce(job.policy, '{}') - 'timeout')
+  || jsonb_strip_nulls(jsonb_build_object('timeout', run.policy -> 'timeout'))`;
+
 /**
  * Assignments that give `run` its job's definition as it is now. They need `job` and `job_group`.
  *
- * While `isAtWork`, the run keeps what its attempt was given, for the limits and the history, and
+ * While `isAtWork`, the run keeps what its attempt was given, for its timeout, the limits and the history, and
  * is marked as outdated. A triggered run always keeps its payload, and so the handler that knows
  * what to hide in it. A running run keeps its serial key, since another may run under the new one.
  */
@@ -13,7 +16,8 @@ export function followJob(isAtWork = 'false'): string {
   const kept = (column: string): string =>
     `CASE WHEN ${isAtWork} OR run.origin = 'trigger' THEN run.${column} ELSE job.${column} END`;
   return `
-    group_id = job.group_id, policy = job.policy, metadata = job.metadata, key = job.key,
+    policy = CASE WHEN ${isAtWork} THEN ${WITH_OWN_TIMEOUT} ELSE job.policy END,
+    group_id = job.group_id, metadata = job.metadata, key = job.key,
     handler = ${kept('handler')}, target = ${kept('target')}, payload = ${kept('payload')},
     queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${kept('handler')}),
     tags = CASE WHEN ${isAtWork} THEN run.tags ELSE job.tags END, is_outdated = nullif(${isAtWork}, false),

@@ -55,15 +55,16 @@ export class ConsumerTimeouts {
     const candidates = await this.bookmark.look((since) =>
       this.database.firing.query<ConsumersAttempt & { at: number }>(FIND_CANDIDATES, [since]),
     );
-    await this.endOverdue(candidates);
+    const overdue = candidates.filter((attempt) => lastMomentOf(attempt) <= this.clock.now());
+    // One whose job is locked is left for the next look, so that it holds up no other.
+    await this.leases.tryFinish(overdue.map(timeOut));
   }
 
-  /** Says whether any of them was overdue. Work that `hasStopped` needs no time beyond its timeout. */
-  async endOverdue(attempts: readonly ConsumersAttempt[], hasStopped = false): Promise<boolean> {
-    const [now, limitOf] = [this.clock.now(), hasStopped ? deadlineOf : lastMomentOf];
-    const overdue = attempts.filter((attempt) => limitOf(attempt) <= now);
-    if (overdue.length > 0) await this.leases.finish(overdue.map(timeOut));
-    return overdue.length > 0;
+  /** Says whether it was overdue. Work that `hasStopped` needs no time beyond its timeout. */
+  async endIfOverdue(attempt: ConsumersAttempt, hasStopped: boolean): Promise<boolean> {
+    const isOverdue = (hasStopped ? deadlineOf : lastMomentOf)(attempt) <= this.clock.now();
+    if (isOverdue) await this.leases.finish([timeOut(attempt)]);
+    return isOverdue;
   }
 }
 

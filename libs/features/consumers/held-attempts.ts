@@ -38,7 +38,7 @@ export class HeldAttempts {
     const lease = readToken(token, id)?.lease;
     const attempt = lease === undefined ? undefined : (await this.lookups.add(id)).get(id);
     if (!attempt || attempt.token !== lease || !isWithin(scope, attempt.groupId)) return undefined;
-    return (await this.timeouts.endOverdue([attempt], hasStopped)) ? undefined : attempt;
+    return (await this.timeouts.endIfOverdue(attempt, hasStopped)) ? undefined : attempt;
   }
 
   async allOf({ name, scope }: Consumer): Promise<HeldAttempt[]> {
