@@ -136,6 +136,22 @@ it.each([false, true])('lets no run under way write back (it fails: %s)', async 
   expect(await dumped(/flo@example/)).toEqual([]);
 });
 
+it('keeps the new work of a job whose run under way still has the erased one', async () => {
+  release = undefined;
+  const payload = { mail: 'gus@example.com', fails: true };
+  const job = await engine.client.jobs.create({ handler: 'linger', payload });
+  await eventually(() => expect(release).toBeDefined());
+  const change = { handler: 'ok', payload: { mail: 'hal@example.com' } };
+  await engine.api.patch(`/jobs/${job.id}`, change);
+
+  await erase({ recipient: 'gus@example.com' });
+  release();
+  await engine.advance('1h');
+
+  expect(await engine.api.runsOf(job)).toMatchObject([{ state: 'succeeded', ...change }]);
+  expect(await dumped(/gus@example/)).toEqual([]);
+});
+
 it("replaces an address in other runs' logs, and looks for a plain name only among recipients", async () => {
   const { runId } = await engine.client.jobs.create({
     handler: 'lookUp',

@@ -14,6 +14,7 @@ import {
   clearRunTexts,
   hideInRunTexts,
   lockRunsToErase,
+  replaceOutdated,
   rewriteRuns,
   type RewrittenRun,
   type RunContent,
@@ -174,9 +175,14 @@ export class Eraser {
     const whole = runs.filter(({ isWhole }) => isWhole).map(({ id }) => id);
     const shared = runs.filter(({ isWhole }) => !isWhole).map(({ id }) => id);
 
-    await endPendingRuns(database, { ids: whole, state: 'cancelled', reason: REASON });
-    await requestCancel(database, whole, REASON);
-    await rewriteRuns(database, runs);
+    const replaced = await replaceOutdated(database, whole);
+    const ending = whole.filter((id) => !replaced.has(id));
+    await endPendingRuns(database, { ids: ending, state: 'cancelled', reason: REASON });
+    await requestCancel(database, ending, REASON);
+    await rewriteRuns(
+      database,
+      runs.filter(({ id }) => !replaced.has(id)),
+    );
     await clearRunTexts(database, whole, REASON);
     const hidden = erasure.mention ? await hideInRunTexts(database, shared, erasure.mention) : [];
 

@@ -1,6 +1,7 @@
 import type { Sql } from '#platform/database';
 import type { Content } from '../erasure/erasure';
 import type { Mention } from '../erasure/mention';
+import { followJob } from './follow-job';
 
 const LOCK_JOBS = `
   SELECT FROM tminus.jobs
@@ -35,6 +36,13 @@ const rewrite = (table: string): string => `
   FROM json_to_recordset($2::json) AS given (id bigint, key text, description text, tags text[],
     "serialKey" text, payload text, metadata json, result text, search text, "isWhole" boolean, "isMuted" boolean)
   WHERE run.id = given.id AND run.id = ANY ($1::bigint[])`;
+
+const REPLACE_OUTDATED = `
+  UPDATE tminus.runs run SET ${followJob()}, erased_attempt = run.attempt
+  FROM tminus.jobs job JOIN tminus.groups job_group ON job_group.id = job.group_id
+  WHERE run.id = ANY ($1::bigint[]) AND job.id = run.job_id
+    AND run.state = 'running' AND run.is_outdated AND NOT run.withdrawn AND run.origin <> 'trigger'
+  RETURNING run.id::text`;
 
 /** A reason may have been typed by a person. A missed run must have one. */
 const CLEAR_TEXTS = `
@@ -90,6 +98,15 @@ export async function lockRunsToErase(sql: Sql, ids: readonly string[]): Promise
   await sql.query(LOCK_RUNS, [ids]);
   await sql.query(LOCK_DETAILS);
   return sql.query(FIND, [ids]);
+}
+
+/**
+ * A running run whose job has been given other work since must not be cancelled for the old work. It
+ * takes the new, and what its attempt still reports is not stored. Gives the ids of those runs.
+ */
+export async function replaceOutdated(sql: Sql, ids: readonly string[]): Promise<Set<string>> {
+  const rows = ids.length > 0 ? await sql.query<{ id: string }>(REPLACE_OUTDATED, [ids]) : [];
+  return new Set(rows.map(({ id }) => id));
 }
 
 export async function rewriteRuns(sql: Sql, runs: readonly RewrittenRun[]): Promise<void> {
