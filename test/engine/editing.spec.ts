@@ -1,7 +1,9 @@
+import { FinalError } from '#platform/handlers';
 import { withKey } from '../support';
 import { useEngine } from '../support/engine';
 
-const engine = useEngine({ settings: { TMINUS_HTTP_ALLOW: '127.0.0.1' } });
+const refuse = () => Promise.reject(new FinalError('Refused'));
+const engine = useEngine({ settings: { TMINUS_HTTP_ALLOW: '127.0.0.1' }, handlers: { refuse } });
 
 const refusal = (code: string, params = {}) => ({ status: 412, code, params });
 const ann = (...offsets: string[]) =>
@@ -115,6 +117,76 @@ describe('an event', () => {
     await engine.advance();
 
     expect(engine.timesOf({ id: reminders[0].jobId })).toHaveLength(2);
+  });
+
+  const callsOf = (key: string) => engine.calls.filter(({ run }) => run.event?.key === key);
+
+  describe.each([
+    ['single', undefined],
+    ['series', 'FREQ=WEEKLY;COUNT=2'],
+  ])('that is %s', (kind, rrule) => {
+    /** Its first reminders are due in an hour. */
+    const put = (key: string, reminders: object[]) =>
+      engine.api.put(`/events/${key}`, { startTime: engine.in('2h'), rrule, reminders });
+
+    it('lets nobody retry a failed reminder while it is left out', async () => {
+      const key = `left-out-${kind}`;
+      const reminders = [{ before: '1h', handler: 'refuse' }];
+      const [{ runId }] = (await put(key, reminders)).reminders;
+      const retry = async () => (await engine.api.send('POST', `/runs/${runId}/retry`)).status;
+      await engine.advance('1h');
+
+      await engine.api.patch(`/events/${key}`, { reminders: [] });
+      expect(await retry()).toBe(409);
+      await engine.api.patch(`/events/${key}`, { reminders });
+      await engine.advance();
+
+      expect(callsOf(key)).toHaveLength(1);
+      expect(await retry()).toBe(200);
+    });
+
+    it('sends nothing again to those who shared a reminder with an erased person', async () => {
+      const key = `shared-${kind}`;
+      const gone = `${kind}@example.com`;
+      const [reminder] = ann('1h');
+      await put(key, [
+        { ...reminder, recipient: `${gone}, bob@example.com` },
+        { ...reminder, recipient: `${gone}, cy@example.com` },
+        { ...reminder, recipient: 'cy@example.com', payload: 'her own' },
+        { ...reminder, recipient: 'di@example.com', id: `carer:${gone}` },
+      ]);
+      await engine.advance('1h 1m');
+      expect(callsOf(key)).toHaveLength(4);
+
+      await engine.client.erasures.create({ recipient: gone });
+      await engine.api.patch(`/events/${key}`, { title: 'Renamed' });
+      await engine.advance();
+      expect(callsOf(key)).toHaveLength(4);
+
+      await engine.advance('7d');
+      expect(callsOf(key)).toHaveLength(rrule ? 8 : 4);
+    });
+  });
+
+  it('sends a reminder that a mistake in a calendar had made it miss', async () => {
+    const holidays = ['1d', '2d'].map((days) => engine.in(days).slice(0, 10));
+    const workdays = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+    const calendar = async (days: string[]) => {
+      await engine.api.put('/calendars/mended', { workdays, holidays: days });
+      await engine.advance('1m');
+      return states(await engine.api.get('/events/mended'));
+    };
+    await engine.api.put('/calendars/mended', { workdays });
+    const reminders = [{ ...ann('1 business day')[0], calendar: 'mended' }, ...ann('1h')];
+    await engine.api.put('/events/mended', {
+      startTime: engine.in('3d'),
+      timeZone: 'UTC',
+      reminders,
+    });
+    await engine.advance('1m');
+
+    expect(await calendar(holidays)).toEqual(['missed', 'pending']);
+    expect(await calendar([])).toEqual(['pending', 'pending']);
   });
 
   it('shows where each message goes, and that one went only to the log', async () => {

@@ -22,7 +22,7 @@ import type { JobRecord } from './job-record';
 import type { JobEdit, JobSpec } from './job-spec';
 import { retime } from './retime';
 import { storeByKey } from './store-by-key';
-import { changed, start, stop, type Transition } from './transitions';
+import { changed, retire, start, stop, type Transition } from './transitions';
 
 /**
  * Makes the changes to jobs of one transaction, which may be somebody else's. Whoever commits it
@@ -103,6 +103,13 @@ export class JobWriter {
     return applyTransitions(
       this.changeset,
       jobs.map((job) => stop(job, this.now)),
+    );
+  }
+
+  retire(jobs: readonly JobRecord[]): Promise<Written[]> {
+    return applyTransitions(
+      this.changeset,
+      jobs.map((job) => retire(job, this.now)),
     );
   }
 

@@ -198,6 +198,11 @@ export function stop(before: JobRecord, now: number): Transition {
   return { before, after, withdraws: { runs: 'all', reason: 'The job was stopped' } };
 }
 
+/** Stops a job even if it has finished, so that nobody can retry its run until it is started. */
+export function retire(before: JobRecord, now: number): Transition {
+  return { ...stop(before, now), after: changed(before, { state: 'stopped', planAt: null }, now) };
+}
+
 /** A one-shot keeps its instant, and runs at once if that has passed. */
 export function start(before: JobRecord, now: number): Transition {
   if (before.state === 'active') return { before, after: before };
@@ -210,7 +215,7 @@ export function start(before: JobRecord, now: number): Transition {
     );
   }
   if (before.finishedAt !== null) {
-    // Its occurrence was under way when it was stopped, and has ended since.
+    // It was retired, or its occurrence was under way when it was stopped and has ended since.
     return { before, after: changed(before, { state: 'finished' }, now) };
   }
   if (before.kind !== 'recurring') {

@@ -65,7 +65,13 @@ export class EventWriter {
       ...plan.forgotten,
       ...plan.dropped.filter((one) => !one.hasBegun),
     ]);
-    const stopped = await writer.stop(jobsOf(remembered, locked));
+    const unsent = rowsOf(({ dropped }) =>
+      dropped.filter(({ hasBegun, state }) => hasBegun && state !== 'succeeded'),
+    );
+    const stopped = [
+      ...(await writer.stop(jobsOf(remembered, locked))),
+      ...(await writer.retire(jobsOf(unsent, locked).filter(({ state }) => state === 'finished'))),
+    ];
     const removed = await writer.remove(jobsOf(gone, locked), 'The reminder was dropped');
     await this.pass(taken, writer);
 
@@ -86,7 +92,7 @@ export class EventWriter {
     for (const reason of Object.values(SKIPPED_BECAUSE)) {
       await writer.cancel(endedFor(reason), reason);
     }
-    // Only a reminder that was dropped between its attempts, and has come back, goes on one by one.
+    // Only a reminder that was dropped unsent after it had begun, and has come back, goes on one by one.
     for (const { stored, job } of listed) {
       if (stored && !isListed(stored) && job.state === 'stopped') await writer.start(job);
     }

@@ -57,11 +57,13 @@ export function planReminder(
   const { dueAt, cron, cronTimeZone, isProvisional } = fresh;
   const planned = { ...wanted, ...timing, occurrence: null };
   // A zone, a calendar or quiet hours can shift a due time, which is no reason to send it again.
+  // But for one that was missed, a later time is a new chance.
+  const isSpent = known?.hasBegun && !(known.state === 'missed' && dueAt > known.dueAt);
   const keepsRun =
     known !== undefined &&
     !moves &&
     offsetIdentity(known) === offsetIdentity(wanted.spec) &&
-    (known.dueAt === dueAt || known.hasBegun);
+    (known.dueAt === dueAt || isSpent);
 
   if (keepsRun) {
     const resumes = !isListed(known) && known.state === 'stopped';

@@ -109,10 +109,14 @@ function specOf(input: ReminderInput): ReminderSpec {
   const side = before === undefined ? 'after' : 'before';
   const recipient = input.recipient?.trim() || null;
   const options = optionsOf(input);
-  const knownBy = givenId ?? [recipient, offsetIdentity({ side, offset, options }), handler];
-  const identity = createHash('sha256').update(JSON.stringify(knownBy)).digest('hex').slice(0, 24);
   const payload = payloadText(input.payload);
-  return { identity, givenId, recipient, side, offset, handler, payload, options };
+  const fields = { givenId, recipient, side, offset, handler, payload, options } as const;
+  return { identity: identityOf(fields), ...fields };
+}
+
+export function identityOf(spec: Omit<ReminderSpec, 'identity'>): string {
+  const knownBy = spec.givenId ?? [spec.recipient, offsetIdentity(spec), spec.handler];
+  return createHash('sha256').update(JSON.stringify(knownBy)).digest('hex').slice(0, 24);
 }
 
 function optionsOf(input: ReminderInput): ReminderOptions {

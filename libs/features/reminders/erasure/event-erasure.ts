@@ -12,7 +12,7 @@ import {
   walkIds,
 } from '#engine';
 import { Database, type Event, Prisma, type Reminder } from '#platform/database';
-import { OWNER_PREFIX } from '../reminder-jobs';
+import { keyAndOwnerOf, OWNER_PREFIX } from '../reminder-jobs';
 import { eventIn } from '../run-event';
 import { keepErased } from './erased-attendees';
 import { withoutPerson } from './without-person';
@@ -87,7 +87,22 @@ export class EventErasure implements ErasurePart {
     // An edit that began before the erasure must not bring the person back.
     if (isChanged) await this.database.query(RENEW_VERSION, [id]);
     await this.store(event, rest.changes, rest.reminders);
+    if (rest.reminders.some(({ changes }) => changes.identity))
+      await this.renameJobs(event, writer);
     return isChanged;
+  }
+
+  /** A reminder's job has the reminder's identity in its key. */
+  private async renameJobs({ id }: Event, writer: JobWriter): Promise<void> {
+    const { key, reminders } = await this.database.prisma.event.findUniqueOrThrow({
+      where: { id },
+      include: { reminders: true },
+    });
+    const slots = new Map(reminders.map(({ jobId, identity }) => [String(jobId), identity]));
+    const jobs = await writer.lock({ ids: [...slots.keys()] });
+    await writer.pass(
+      jobs.map((job) => ({ job, to: keyAndOwnerOf(key, slots.get(job.id) as string) })),
+    );
   }
 
   private async store(

@@ -2,9 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Erasure, foldForSearch, type Mention } from '#engine';
 import type { Event, Prisma, Reminder } from '#platform/database';
 import { parseExact, stringifyJson } from '#platform/json';
+import type { ReminderSpec } from '../event-record';
+import { identityOf } from '../read-reminder';
 import { eventIn } from '../run-event';
 
-type Spec = Pick<Reminder, 'givenId' | 'recipient' | 'handler' | 'payload'>;
+/** In a series, a row's `identity` goes on with `@` and a start. */
+type Spec = Omit<ReminderSpec, 'options'> & { options: unknown };
 
 export interface Remainder {
   changes: Prisma.EventUpdateInput;
@@ -18,6 +21,9 @@ export function withoutPerson(
   person: Mention,
   judge: Erasure['judge'],
 ): Remainder | undefined {
+  const series = event.series as { times: Prisma.JsonObject; reminders: Spec[] } | null;
+  const all: Spec[] = [...(series?.reminders ?? []), ...event.reminders];
+  const renamed = renaming(all);
   const hide = <Value>(value: Value): Value =>
     person.isUnmistakable ? person.hideIn(value) : value;
   const remainderOf = <Given extends Spec>(spec: Given): Given[] => {
@@ -32,13 +38,11 @@ export function withoutPerson(
     });
     if (verdict === 'whole') return [];
     const recipient = eventIn(verdict.metadata)?.recipient ?? null;
-    return [
-      { ...spec, givenId: hide(spec.givenId), recipient, payload: stringifyJson(verdict.payload) },
-    ];
+    const payload = stringifyJson(verdict.payload);
+    const rest = { ...spec, givenId: hide(spec.givenId), recipient, payload };
+    return [rest.givenId === spec.givenId && recipient === spec.recipient ? rest : renamed(rest)];
   };
 
-  const series = event.series as { times: Prisma.JsonObject; reminders: Spec[] } | null;
-  const all: Spec[] = [...(series?.reminders ?? []), ...event.reminders];
   const others = all.flatMap(remainderOf);
   const isTheirs = all.length > 0 || (person.isUnmistakable && person.isIn(event.key));
   if (others.length === 0 && isTheirs) return undefined;
@@ -66,6 +70,23 @@ export function withoutPerson(
         return Object.keys(changes).length > 0 ? { identity: before.identity, changes } : [];
       }),
     ),
+  };
+}
+
+/**
+ * A reminder is known by its id or its recipient, so one that has lost part of either needs a new
+ * identity, or the next edit would send it again. One that has become like another gets an id.
+ */
+function renaming(all: readonly Spec[]): <Given extends Spec>(spec: Given) => Given {
+  const formerOf = ({ identity }: Spec): string => identity.replace(/@.*/, '');
+  const holders = new Map(all.map((spec) => [formerOf(spec), formerOf(spec)]));
+  return (spec) => {
+    const former = formerOf(spec);
+    const isFree = (holders.get(identityOf(spec as ReminderSpec)) ?? former) === former;
+    const named = isFree ? spec : { ...spec, givenId: `erased-${former.slice(0, 8)}` };
+    const identity = identityOf(named as ReminderSpec);
+    holders.set(identity, former);
+    return { ...named, identity: spec.identity.replace(former, identity) };
   };
 }
 
