@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { open, rename, rm } from 'node:fs/promises';
+import { open, rename, rm, writeFile } from 'node:fs/promises';
 import type { Client } from 'pg';
 import { countDueRuns, EVERYTHING, findHeads, insertPause } from '#engine';
 import { connect, loadBackup, readBackup, sqlOverPg, writeBackup } from '#platform/database';
@@ -28,11 +27,11 @@ function placeOfSecretKey(): string {
 }
 
 export async function backup(path: string): Promise<void> {
-  if (existsSync(path)) throw new Error(`${path} exists, and a backup is never written over`);
-  // Only its owner may read it, and only a whole one gets the name.
+  // An earlier backup is never written over. The name holds an empty file until this one is whole.
+  await writeFile(path, '', { flag: 'wx' });
   const draft = `${path}.${process.pid}.part`;
-  const file = await open(draft, 'wx', 0o600);
   try {
+    const file = await open(draft, 'wx', 0o600);
     const { madeAt } = await withClient(false, (client) =>
       writeBackup(client, file.createWriteStream({ flush: true })),
     );
@@ -42,7 +41,7 @@ export async function backup(path: string): Promise<void> {
       `It cannot be used without the secret key, which is not in it. Keep a copy of ${placeOfSecretKey()} apart from it.`,
     );
   } catch (error) {
-    await rm(draft, { force: true });
+    for (const name of [draft, path]) await rm(name, { force: true });
     throw error;
   }
 }

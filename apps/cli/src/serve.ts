@@ -1,4 +1,3 @@
-import { isatty } from 'node:tty';
 import { Logger } from '@nestjs/common';
 import { loadHandlerFile } from '#engine';
 import { createLogger, describeError, withDeadline } from '#platform/runtime';
@@ -6,6 +5,7 @@ import { requireSecretKey } from '#platform/secrets';
 import { Settings } from '#platform/settings';
 import { exportEndedSpans } from '#platform/tracing';
 import { type Role, start } from './start';
+import { stopSignal } from './stop-signal';
 import { withDatabase } from './storage';
 
 /** Runs until SIGINT or SIGTERM, shuts down in order, and ends the process. */
@@ -16,12 +16,7 @@ export async function serve(role: Role, handlerFile: string | undefined): Promis
   process.on('unhandledRejection', (reason) => new Logger('UnhandledRejection').error(reason));
   // Nor must a reader of the log that goes away.
   process.stdout.on('error', () => undefined);
-  // The listeners stay, since npm passes on a Ctrl-C that the terminal has sent here as well.
-  const stopRequested = new Promise((resolve) => {
-    process.on('SIGINT', resolve).on('SIGTERM', resolve);
-    // A terminal was closed. Node undoes what nohup has set, so away from one this ignores it.
-    process.on('SIGHUP', [0, 1, 2].some(isatty) ? resolve : () => undefined);
-  });
+  const stopRequested = stopSignal();
 
   await withDatabase({ mayCreate: role === 'up' }, async (settings) => {
     // Before any migration, so that an upgrade without a key leaves the database as it was.

@@ -2,6 +2,7 @@ import { PrivatePostgres } from '#platform/database';
 import { StartupError } from '#platform/runtime';
 import { secretKeysIn } from '#platform/secrets';
 import { Settings } from '#platform/settings';
+import { stopSignal } from './stop-signal';
 
 /**
  * Does `work` with settings that name a database: the one in DATABASE_URL, or else the private one
@@ -32,9 +33,7 @@ export function withDatabaseBriefly<T>(
   options: { mayCreate: boolean },
   work: (settings: Settings) => Promise<T>,
 ): Promise<T> {
-  const signalled = new Promise<string>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
-  });
+  const signalled = stopSignal();
   const fail = (signal: string): never => {
     throw new Error(`stopped by ${signal}`);
   };
