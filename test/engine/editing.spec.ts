@@ -189,6 +189,23 @@ describe('an event', () => {
     expect(await calendar([])).toEqual(['pending', 'pending']);
   });
 
+  it('leaves a reminder missed whose new zone gives it a later time that has passed too', async () => {
+    const reminders = [{ ...ann('3d')[0], atTime: '09:00' }, ...ann('30m')];
+    await engine.api.put('/events/rezoned', {
+      startTime: engine.in('20m'),
+      timeZone: 'UTC',
+      reminders,
+    });
+    await engine.advance();
+
+    const event = await engine.api.patch('/events/rezoned', {
+      timeZone: 'Atlantic/Azores',
+      reminders: [{ ...reminders[0], timeZone: 'Pacific/Honolulu' }, reminders[1]],
+    });
+
+    expect(states(event)).toEqual(['missed', 'succeeded']);
+  });
+
   it('shows where each message goes, and that one went only to the log', async () => {
     await engine.api.put('/channels/mail', {
       type: 'email',

@@ -92,7 +92,7 @@ function planSingle(
   const planned = wanted.reminders.map((reminder) => {
     const row = known.get(reminder.spec.identity);
     return takeOver(
-      planReminder(reminder, startTime, row, row && hasMoved(row)),
+      planReminder(reminder, startTime, row, { moves: row && hasMoved(row), now }),
       startTime,
       handover,
     );

@@ -50,15 +50,15 @@ export function planReminder(
   wanted: WantedReminder,
   startTime: number,
   known: ReminderRecord | undefined,
-  moves = false,
+  { moves = false, now = Infinity } = {},
 ): PlannedReminder {
   const timing = wanted.timingFor(startTime);
   const fresh = progressOf(timing);
   const { dueAt, cron, cronTimeZone, isProvisional } = fresh;
   const planned = { ...wanted, ...timing, occurrence: null };
   // A zone, a calendar or quiet hours can shift a due time, which is no reason to send it again.
-  // But for one that was missed, a later time is a new chance.
-  const isSpent = known?.hasBegun && !(known.state === 'missed' && dueAt > known.dueAt);
+  // But for one that was missed, a time that is still to come is a new chance.
+  const isSpent = known?.hasBegun && !(known.state === 'missed' && dueAt > now);
   const keepsRun =
     known !== undefined &&
     !moves &&

@@ -119,7 +119,7 @@ function planOccurrences(
 ): { planned: SeriesReminder[]; extension?: ReminderChanges['extension'] } {
   const { series, now, since } = window;
   const plan = (occurrence: Occurrence, row?: ReminderRecord): SeriesReminder => ({
-    ...planReminder(reminder, occurrence.startTime, row),
+    ...planReminder(reminder, occurrence.startTime, row, { now }),
     occurrence: { ...occurrence, wallTime: series.zone.wallTimeAt(occurrence.startTime) },
   });
   const sentStarts = [...matches.values()]
