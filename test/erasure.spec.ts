@@ -17,7 +17,7 @@ const engine = useEngine({
     },
     linger: async (payload, run) => {
       await new Promise<void>((resolve) => (release = resolve));
-      run.log(JSON.stringify(payload));
+      run.log(JSON.stringify([payload, run.event]));
       if (payload.fails) throw new Error(JSON.stringify(payload));
       return payload;
     },
@@ -138,18 +138,41 @@ it.each([false, true])('lets no run under way write back (it fails: %s)', async 
 
 it('keeps the new work of a job whose run under way still has the erased one', async () => {
   release = undefined;
-  const payload = { mail: 'gus@example.com', fails: true };
-  const job = await engine.client.jobs.create({ handler: 'linger', payload });
+  const payload = { mail: 'gus@example.com' };
+  const job = await engine.client.jobs.create({
+    handler: 'linger',
+    payload,
+    serialKey: payload.mail,
+  });
   await eventually(() => expect(release).toBeDefined());
-  const change = { handler: 'ok', payload: { mail: 'hal@example.com' } };
+  const change = { handler: 'ok', payload: { mail: 'hal@example.com' }, serialKey: 'hal' };
   await engine.api.patch(`/jobs/${job.id}`, change);
 
   await erase({ recipient: 'gus@example.com' });
+  expect(await dumped(/gus@example/)).toEqual([]);
   release();
   await engine.advance('1h');
 
-  expect(await engine.api.runsOf(job)).toMatchObject([{ state: 'succeeded', ...change }]);
+  expect(await engine.api.runsOf(job)).toMatchObject([
+    { handler: 'ok', attempts: [{ outcome: 'handedBack' }, { outcome: 'succeeded' }] },
+  ]);
+  expect(engine.calls.findLast(({ run }) => run.jobId === job.id).payload).toEqual(change.payload);
   expect(await dumped(/gus@example/)).toEqual([]);
+});
+
+it('lets no shared reminder under way write the erased recipient back', async () => {
+  release = undefined;
+  const reminders = [
+    { before: '1h', recipient: 'ida@example.com, jo@example.com', handler: 'linger', payload: {} },
+  ];
+  await engine.api.put('/events/under-way', { startTime: engine.in('1h'), reminders });
+  await eventually(() => expect(release).toBeDefined());
+
+  await erase({ recipient: 'ida@example.com' });
+  release();
+  await engine.advance('1h');
+
+  expect(await dumped(/ida@example/)).toEqual([]);
 });
 
 it("replaces an address in other runs' logs, and looks for a plain name only among recipients", async () => {

@@ -1,7 +1,10 @@
 import type { Sql } from '#platform/database';
 import type { Content } from '../erasure/erasure';
 import type { Mention } from '../erasure/mention';
+import { finishAttempts } from './finish-attempts';
 import { followJob } from './follow-job';
+import { refreshRuns } from './refresh-runs';
+import type { Lease } from './renew-leases';
 
 const LOCK_JOBS = `
   SELECT FROM tminus.jobs
@@ -42,7 +45,7 @@ const REPLACE_OUTDATED = `
   FROM tminus.jobs job JOIN tminus.groups job_group ON job_group.id = job.group_id
   WHERE run.id = ANY ($1::bigint[]) AND job.id = run.job_id
     AND run.state = 'running' AND run.is_outdated AND NOT run.withdrawn AND run.origin <> 'trigger'
-  RETURNING run.id::text`;
+  RETURNING run.id::text, run.job_id::text AS "jobId", run.lease_token AS token`;
 
 /** A reason may have been typed by a person. A missed run must have one. */
 const CLEAR_TEXTS = `
@@ -101,12 +104,22 @@ export async function lockRunsToErase(sql: Sql, ids: readonly string[]): Promise
 }
 
 /**
- * A running run whose job has been given other work since must not be cancelled for the old work. It
- * takes the new, and what its attempt still reports is not stored. Gives the ids of those runs.
+ * A running run whose job has been given other work since must not be cancelled for the old work. Its
+ * attempt loses its lease instead, and the next one gets the new work. Gives the ids of those runs.
  */
 export async function replaceOutdated(sql: Sql, ids: readonly string[]): Promise<Set<string>> {
-  const rows = ids.length > 0 ? await sql.query<{ id: string }>(REPLACE_OUTDATED, [ids]) : [];
-  return new Set(rows.map(({ id }) => id));
+  const runs =
+    ids.length > 0 ? await sql.query<Lease & { jobId: string }>(REPLACE_OUTDATED, [ids]) : [];
+  await finishAttempts(
+    sql,
+    runs.map((run) => ({ ...run, outcome: 'handedBack', retryInMs: 0 })),
+  );
+  // Only now that they are pending can they take their jobs' serial keys.
+  await refreshRuns(
+    sql,
+    runs.map(({ jobId }) => jobId),
+  );
+  return new Set(runs.map(({ id }) => id));
 }
 
 export async function rewriteRuns(sql: Sql, runs: readonly RewrittenRun[]): Promise<void> {

@@ -6,6 +6,7 @@ import {
   ErasureNotes,
   type ErasurePart,
   hasTag,
+  type JobRecord,
   Jobs,
   type JobWriter,
   type Walk,
@@ -15,7 +16,7 @@ import { Database, type Event, Prisma, type Reminder } from '#platform/database'
 import { keyAndOwnerOf, OWNER_PREFIX } from '../reminder-jobs';
 import { eventIn } from '../run-event';
 import { keepErased } from './erased-attendees';
-import { withoutPerson } from './without-person';
+import { type Remainder, withoutPerson } from './without-person';
 
 const LOCK = 'SELECT FROM tminus.events WHERE id = $1::bigint FOR UPDATE';
 const RENEW_VERSION = `UPDATE tminus.events SET version = nextval('tminus.event_versions') WHERE id = $1::bigint`;
@@ -67,7 +68,9 @@ export class EventErasure implements ErasurePart {
     const where = { id: BigInt(id) };
     const event = await prisma.event.findUnique({ where, include: { reminders: true } });
     if (!event) return false;
-    const jobs = await writer.lock({ ids: event.reminders.map(({ jobId }) => String(jobId)) });
+    const lockJobs = (): Promise<JobRecord[]> =>
+      writer.lock({ ids: event.reminders.map(({ jobId }) => String(jobId)) });
+    const jobs = await lockJobs();
     const rest = erasure.mention ? withoutPerson(event, erasure.mention, erasure.judge) : undefined;
 
     const { groupId, owner } = event;
@@ -80,28 +83,36 @@ export class EventErasure implements ErasurePart {
       await this.notes.add(erasure, { owners: [ownerOf(event)] });
       return true;
     }
-    const removed = await this.eraser.eraseJobs(jobs, erasure, writer);
+    await this.renameJobs(event, rest, writer);
+    const removed = await this.eraser.eraseJobs(await lockJobs(), erasure, writer);
     const jobId = { in: removed.map((job) => BigInt(job.id)) };
     await prisma.reminder.deleteMany({ where: { eventId: event.id, jobId } });
     const isChanged = removed.length + rest.reminders.length + Object.keys(rest.changes).length > 0;
     // An edit that began before the erasure must not bring the person back.
     if (isChanged) await this.database.query(RENEW_VERSION, [id]);
     await this.store(event, rest.changes, rest.reminders);
-    if (rest.reminders.some(({ changes }) => changes.identity))
-      await this.renameJobs(event, writer);
     return isChanged;
   }
 
-  /** A reminder's job has the reminder's identity in its key. */
-  private async renameJobs({ id }: Event, writer: JobWriter): Promise<void> {
-    const { key, reminders } = await this.database.prisma.event.findUniqueOrThrow({
-      where: { id },
-      include: { reminders: true },
-    });
-    const slots = new Map(reminders.map(({ jobId, identity }) => [String(jobId), identity]));
+  /**
+   * A reminder's job has the reminder's identity in its key. This passes the job's content on to its
+   * open run, so it comes before the job is erased: the sweep finds a run only by what it still says.
+   */
+  private async renameJobs(
+    event: Event & { reminders: Reminder[] },
+    { reminders }: Remainder,
+    writer: JobWriter,
+  ): Promise<void> {
+    const renamed = new Map(reminders.map(({ identity, changes }) => [identity, changes.identity]));
+    const slots = new Map<string, string>();
+    for (const { jobId, identity } of event.reminders) {
+      const slot = renamed.get(identity);
+      if (typeof slot === 'string') slots.set(String(jobId), slot);
+    }
+    if (slots.size === 0) return;
     const jobs = await writer.lock({ ids: [...slots.keys()] });
     await writer.pass(
-      jobs.map((job) => ({ job, to: keyAndOwnerOf(key, slots.get(job.id) as string) })),
+      jobs.map((job) => ({ job, to: keyAndOwnerOf(event.key, slots.get(job.id) as string) })),
     );
   }
 
