@@ -5,12 +5,16 @@ import { text } from 'node:stream/consumers';
 import Provider from 'oidc-provider';
 
 const { port, issuer, client } = JSON.parse(process.argv[2]);
-const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+// Exporting the key afterwards can deadlock Node 20, if a garbage collection falls into the export.
+const { privateKey } = generateKeyPairSync('rsa', {
+  modulusLength: 2048,
+  privateKeyEncoding: { format: 'jwk' },
+});
 const accounts = new Map();
 
 const provider = new Provider(issuer, {
   clients: [client],
-  jwks: { keys: [privateKey.export({ format: 'jwk' })] },
+  jwks: { keys: [privateKey] },
   cookies: { keys: ['a key for tests'] },
   claims: { profile: ['preferred_username', 'groups'], email: ['email', 'email_verified'] },
   pkce: { required: () => true },

@@ -22,7 +22,10 @@ export class Program {
   }
 
   async waitFor(pattern: RegExp): Promise<RegExpExecArray> {
-    await eventually(() => pattern.test(this.output) || this.hasExited, 60_000);
+    await eventually(() => {
+      if (pattern.test(this.output) || this.hasExited) return;
+      throw new Error(`The process is alive and has not printed ${pattern}:\n${this.output}`);
+    });
     const match = pattern.exec(this.output);
     if (!match) throw new Error(`The process ended without printing ${pattern}:\n${this.output}`);
     return match;
