@@ -88,6 +88,51 @@ describe('as days pass', () => {
     expect(await starts(byHand)).toEqual(['03-02T00:00', '03-02T08:00']);
   });
 
+  it('moves a waiting retry and a child with the quiet hours, and says when they start', async () => {
+    const retry = { attempts: 2, delay: '1h', maxDelay: '1h' };
+    const changes = [undefined, { from: '22:00', to: '06:00' }, { from: '22:00', to: '09:00' }];
+    const once = { at: '2027-03-01 21:30' };
+    const edits = [];
+    for (const changed of changes) {
+      const retried = await post({ ...once, quietHours }, { handler: 'fail', retry });
+      const child = await post({ manual: true, quietHours });
+      await post({ at: '2027-03-01 23:00' }, { children: [child.id] });
+      edits.push(
+        { job: retried, schedule: { ...once, timeZone, quietHours: changed } },
+        { job: child, schedule: { manual: true, timeZone, quietHours: changed } },
+      );
+    }
+    const upcoming = async () =>
+      (await engine.api.get('/upcoming?handler=fail')).items.map(({ dueAt }) => dueAt);
+
+    await engine.advanceTo(iso('2027-03-01T21:45'));
+    expect(await upcoming()).toEqual(Array(3).fill(iso('2027-03-02T08:00')));
+    await engine.advanceTo(iso('2027-03-02T00:00'));
+    for (const { job, schedule } of edits) await engine.api.patch(`/jobs/${job.id}`, { schedule });
+    await engine.advance('12h');
+
+    const lastStarts = await Promise.all(edits.map(async ({ job }) => (await starts(job)).at(-1)));
+    expect(lastStarts).toEqual(
+      ['03-02T00:00', '03-02T06:00', '03-02T09:00'].flatMap((time) => [time, time]),
+    );
+  });
+
+  it('keeps the delay of a retry whose quiet hours are removed', async () => {
+    const retry = { attempts: 3, delay: '3h', maxDelay: '3h' };
+    const schedule = { at: '2027-03-01 21:30', timeZone };
+    const early = await post({ ...schedule, quietHours }, { handler: 'fail', retry });
+    const late = await post({ ...schedule, quietHours }, { handler: 'fail', retry });
+
+    await engine.advanceTo(iso('2027-03-01T23:00'));
+    await engine.api.patch(`/jobs/${early.id}`, { schedule });
+    await engine.advanceTo(iso('2027-03-02T09:00'));
+    await engine.api.patch(`/jobs/${late.id}`, { schedule });
+    await engine.advance('12h');
+
+    expect(await starts(early)).toEqual(['03-01T21:30', '03-02T00:30', '03-02T03:30']);
+    expect(await starts(late)).toEqual(['03-01T21:30', '03-02T08:00', '03-02T11:00']);
+  });
+
   it('holds late starts after an outage, and misses what would come after its event', async () => {
     const late = await post({ at: '2027-03-01 20:00', quietHours });
     const recurring = await post({ cron: '0 20 * * *', quietHours });

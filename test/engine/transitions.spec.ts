@@ -1,3 +1,4 @@
+import { FinalError } from '#platform/handlers';
 import { eventually } from '../support';
 import { useEngine } from '../support/engine';
 
@@ -94,6 +95,8 @@ it('names the occurrence after a cancelled one as the next', async () => {
   await engine.api.post(`/runs/${job.runId}/cancel`);
 
   expect(await engine.api.get(`/jobs/${job.id}`)).toMatchObject({ nextRunAt: second });
+  const edited = await engine.api.patch(`/jobs/${job.id}`, { description: 'Hourly' });
+  expect(edited.nextRunAt).toBe(second);
   await engine.advance('2h');
   expect(engine.timesOf(job)).toEqual([second]);
   await engine.api.delete(`/jobs/${job.id}`);
@@ -126,10 +129,10 @@ describe('a change to a job whose run is running', () => {
   const before = { handler: 'held', payload: { amount: 10 }, tags: ['old'] };
   const after = { handler: 'ok', payload: { amount: 99 }, tags: ['new'] };
 
-  async function changeWhileRunning(fields = {}) {
+  async function changeWhileRunning(fields = {}, changes = {}) {
     const job = await create({ ...before, schedule: undefined, ...fields });
     const end = await eventually(() => ends.get(job.runId) ?? false);
-    await engine.api.patch(`/jobs/${job.id}`, after);
+    await engine.api.patch(`/jobs/${job.id}`, { ...after, ...changes });
     return { job, ...end };
   }
 
@@ -156,6 +159,30 @@ describe('a change to a job whose run is running', () => {
       { handler: 'ok', payload: after.payload },
     ]);
     expect(await engine.api.runsOf(job)).toMatchObject([{ state: 'succeeded', ...after }]);
+  });
+
+  it.each([
+    [1, 2, { state: 'succeeded', attempt: 2, ...after }],
+    [2, 1, { state: 'failed', attempt: 1, ...before }],
+  ])('decides on the retry, from %d attempts to %d', async (from, to, run) => {
+    const { job, fail } = await changeWhileRunning(
+      { retry: { attempts: from } },
+      { retry: { attempts: to } },
+    );
+
+    fail(new Error('It went wrong'));
+    await engine.advance('1h');
+
+    expect(await engine.api.runsOf(job)).toMatchObject([run]);
+  });
+
+  it('gives no retry to a failure that is final', async () => {
+    const { job, fail } = await changeWhileRunning({}, { retry: { attempts: 9 } });
+
+    fail(new FinalError('It cannot work'));
+    await engine.advance('1h');
+
+    expect(await engine.api.runsOf(job)).toMatchObject([{ state: 'failed', attempt: 1 }]);
   });
 
   it("keeps the attempt's place in its handler's limit", async () => {

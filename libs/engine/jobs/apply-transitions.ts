@@ -1,4 +1,5 @@
 /** Stores what `transitions.ts` decides for jobs that are locked. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Sql } from '#platform/database';
 import { underField } from '#platform/http';
 import { assertNoCycle } from '../sql/assert-no-cycle';
@@ -9,6 +10,7 @@ import { respellPayload } from '../sql/unencrypted-jobs';
 import { updateJobs } from '../sql/update-jobs';
 import { type Outcome, withdrawRuns } from '../sql/withdraw-runs';
 import type { WakeUp } from '../timers/wake-up';
+import { followQuietHours } from '../worker/quiet-runs';
 import type { JobDraft } from './intake';
 import type { JobRecord } from './job-record';
 import type { PayloadSecrets } from './payload-secrets';
@@ -38,7 +40,7 @@ export interface Revision {
 }
 
 export async function applyTransitions(
-  { sql, wakeUps }: Changeset,
+  { sql, now, wakeUps }: Changeset,
   transitions: readonly Transition[],
 ): Promise<Written[]> {
   const { outcomes, affected } = await withdrawRuns(
@@ -62,7 +64,12 @@ export async function applyTransitions(
     sql,
     withOpenRuns.map(({ after }) => after.id),
   );
-  for (const wakeUp of [...postponed, ...refreshed]) wakeUps.push(wakeUp);
+  const placed = await followQuietHours(
+    sql,
+    withOpenRuns.filter(changesQuietHours).map(({ after }) => after.id),
+    now,
+  );
+  for (const wakeUp of [...postponed, ...refreshed, ...placed]) wakeUps.push(wakeUp);
 
   const runIds = new Map(armed.map(({ jobId, runId }) => [jobId, runId]));
   return transitions.map(({ before, after }) => ({
@@ -71,6 +78,10 @@ export async function applyTransitions(
     result: before === after && !affected.has(after.id) ? 'unchanged' : 'replaced',
     outcome: outcomes.get(after.id),
   }));
+}
+
+function changesQuietHours({ before, after }: Transition): boolean {
+  return !isDeepStrictEqual(before.policy?.quiet, after.policy?.quiet);
 }
 
 /** Gives each job what its draft asks for. */

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Jobs } from '../jobs/jobs';
+import { holdOf } from '../sql/held-runs';
 import type { EndedRun } from '../sql/report-ended-runs';
 import { quietHoursOf } from '../worker/quiet-runs';
 import { EndedRuns } from './ended-runs';
@@ -22,8 +23,8 @@ export class ChildJobs {
       for (const id of ids) {
         const child = jobs.get(id);
         if (!child) continue;
-        const dueAt = quietHoursOf(child.policy)?.release(writer.now) ?? writer.now;
-        const move = { from: writer.now, reason: 'quiet-hours' } as const;
+        const dueAt = quietHoursOf(child.policy?.quiet)?.release(writer.now) ?? writer.now;
+        const move = holdOf(writer.now, dueAt);
         await writer.trigger(child, undefined, dueAt > writer.now ? { dueAt, move } : undefined);
       }
     });

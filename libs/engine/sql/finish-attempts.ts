@@ -1,6 +1,7 @@
 import type { AttemptOutcome, RunState, Sql } from '#platform/database';
 import { storable } from '#platform/json';
-import { catchUp } from './follow-job';
+import type { RetryPolicy } from '../runs/policy';
+import { catchUp, findRetryRules } from './follow-job';
 
 export interface AttemptEnd {
   id: string;
@@ -13,6 +14,10 @@ export interface AttemptEnd {
   error?: string;
   /** When to try again. Without it, an attempt that did not succeed ends the run. */
   retryInMs?: number;
+  /** Gives `retryInMs` under other rules, in case the job was changed during the attempt. */
+  retryUnder?: (jobsRetry?: RetryPolicy) => number | undefined;
+  /** Its retry may fall into them. */
+  hasQuietHours?: boolean;
   /** Its run has a serial key, whose next run may be waiting for this end. */
   isSerial?: boolean;
 }
@@ -45,7 +50,8 @@ const unlessErased = (text: string): string =>
  * Jobs are locked before runs, as everywhere, but none is waited for: an application's transaction
  * may hold one for long, and must not hold up other results. A run that was withdrawn and then
  * cancelled does not use up its job's occurrence, because starting the job brings it back.
- * An outdated run is not made pending until it has caught up with its job.
+ * An outdated run's failure is not stored until its job's new rules have judged it, and the run is not
+ * made pending until it has caught up with its job.
  */
 const FINISH = `
   WITH locked_jobs AS (
@@ -80,11 +86,11 @@ const FINISH = `
       error = CASE WHEN ending.outcome IS NULL THEN run.error ELSE ${unlessErased('ending.error')} END,
       lease_token = NULL,
       lease_expires_at = NULL
-    FROM unnest($1::bigint[], $3::uuid[], $4::tminus.attempt_outcome[], $5::text[], $6::text[], $7::float8[])
-      AS ending (id, token, outcome, result, error, retry_in)
+    FROM unnest($1::bigint[], $3::uuid[], $4::tminus.attempt_outcome[], $5::text[], $6::text[], $7::float8[],
+      $8::boolean[]) AS ending (id, token, outcome, result, error, retry_in, follows_job)
     WHERE run.id = ending.id AND run.lease_token = ending.token
       AND (ending.outcome IS DISTINCT FROM 'lost' OR run.lease_expires_at < tminus.real_now())
-      AND (run.is_outdated IS NULL OR ending.retry_in IS NULL OR run.withdrawn OR run.cancel_requested)
+      AND (run.is_outdated IS NULL OR ending.follows_job IS NULL OR run.withdrawn OR run.cancel_requested)
       AND run.job_id <> ALL (ARRAY(SELECT id FROM busy_jobs))
     RETURNING run.id, run.job_id, run.origin, run.state, run.queue, run.available_at, run.attempt,
       run.worker, run.started_at, run.exclusive, run.target, run.cancel_requested, ending.outcome, run.error
@@ -129,6 +135,22 @@ function trimmed<Value>(values: (Value | undefined)[]): (Value | undefined)[] {
   return values.slice(0, values.findLastIndex((value) => value !== undefined) + 1);
 }
 
+function followsJob({ retryInMs, retryUnder }: AttemptEnd): true | undefined {
+  return retryInMs !== undefined || retryUnder !== undefined || undefined;
+}
+
+/** Changes the ends in place, since their holders try the same objects again if they are blocked. */
+async function judgeAgain(sql: Sql, ends: readonly AttemptEnd[]): Promise<AttemptEnd[]> {
+  const failures = ends.filter(({ retryUnder }) => retryUnder);
+  const rules = await findRetryRules(sql, failures);
+  const held = failures.filter(({ id }) => rules.has(id));
+  for (const end of held) {
+    end.retryInMs = end.retryUnder?.(rules.get(end.id));
+    end.retryUnder = undefined;
+  }
+  return held;
+}
+
 /** Records how attempts ended. */
 export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Promise<Finished> {
   if (ends.length === 0) return { ended: [], blocked: [] };
@@ -141,14 +163,18 @@ export async function finishAttempts(sql: Sql, ends: readonly AttemptEnd[]): Pro
     // Alerts and lists show an error's first line, and Prisma's begin with an empty one.
     trimmed(ends.map(({ error }) => error && storable(error.trimStart(), MAX_ERROR_LENGTH))),
     trimmed(ends.map(({ retryInMs }) => retryInMs)),
+    trimmed(ends.map(followsJob)),
   ]);
   const { busyJobs, written, ended } = row as Row;
   const blocked = ends.filter(({ jobId }) => busyJobs.includes(jobId));
   if (written + blocked.length === ends.length) return { ended, blocked };
 
-  const retries = ends.filter((end) => end.retryInMs !== undefined && !blocked.includes(end));
+  const unblocked = ends.filter((end) => !blocked.includes(end));
+  const judged = await judgeAgain(sql, unblocked);
+  const last = judged.filter(({ retryInMs }) => retryInMs === undefined);
+  const retries = unblocked.filter(({ retryInMs }) => retryInMs !== undefined);
   const outdated = await catchUp(sql, retries);
-  const late = await finishAttempts(sql, outdated.done);
+  const late = await finishAttempts(sql, [...last, ...outdated.done]);
   return {
     ended: [...ended, ...late.ended],
     blocked: [...blocked, ...outdated.blocked, ...late.blocked],

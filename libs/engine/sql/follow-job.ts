@@ -1,4 +1,5 @@
 import type { Sql } from '#platform/database';
+import type { RetryPolicy } from '../runs/policy';
 import { SERIAL_KEY } from './insert-runs';
 import type { Lease } from './renew-leases';
 
@@ -22,6 +23,24 @@ export function followJob(isAtWork = 'false'): string {
     queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${kept('handler')}),
     tags = CASE WHEN ${isAtWork} THEN run.tags ELSE job.tags END, is_outdated = nullif(${isAtWork}, false),
     serial_key = CASE run.state WHEN 'running' THEN run.serial_key ELSE ${SERIAL_KEY} END, is_parked = NULL`;
+}
+
+const FIND_RETRY_RULES = `
+  SELECT run.id::text, run.policy -> 'retry' AS retry
+  FROM unnest($1::bigint[], $2::uuid[]) held (id, token)
+  JOIN tminus.runs run ON run.id = held.id AND run.lease_token = held.token`;
+
+/** The retry rules that runs have now, by their ids, if these leases are still held. */
+export async function findRetryRules(
+  sql: Sql,
+  leases: readonly Lease[],
+): Promise<Map<string, RetryPolicy | undefined>> {
+  if (leases.length === 0) return new Map();
+  const rows = await sql.query<{ id: string; retry: RetryPolicy | null }>(FIND_RETRY_RULES, [
+    leases.map(({ id }) => id),
+    leases.map(({ token }) => token),
+  ]);
+  return new Map(rows.map(({ id, retry }) => [id, retry ?? undefined]));
 }
 
 const CATCH_UP = `

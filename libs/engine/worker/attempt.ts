@@ -110,12 +110,14 @@ class HandlerAttempt implements OpenAttempt {
       if (ms > LONGEST_TIMER_MS) return this.timeOutIn(ms - LONGEST_TIMER_MS, timeout);
       const error = `The handler did not finish within its timeout of ${timeout}`;
       const end = endOf(this.run, { outcome: 'timedOut', error }, this.options.retry);
+      const overrun = overrunMs(durationMs(timeout));
+      const isLast = end.retryInMs === undefined;
       this.controller.abort(new DOMException(error, 'TimeoutError'));
-      this.verdict = end;
-      this.timer = setTimeout(
-        () => this.end({ outcome: 'timedOut' }),
-        end.retryInMs === undefined ? 0 : overrunMs(durationMs(timeout)),
-      );
+      // The last attempt ends at once. If its job has been given more meanwhile, the retry waits instead.
+      this.verdict = isLast
+        ? endOf(this.run, { outcome: 'timedOut', error, retryAfterMs: overrun }, this.options.retry)
+        : end;
+      this.timer = setTimeout(() => this.end({ outcome: 'timedOut' }), isLast ? 0 : overrun);
     };
     this.timer = setTimeout(onTimer, Math.min(ms, LONGEST_TIMER_MS));
   }

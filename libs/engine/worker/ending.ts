@@ -27,7 +27,10 @@ export function endOf(run: HeldRun, ending: Ending, handlersRetry?: RetryPolicy)
   // An attempt that was handed back or lost is not the run's failure.
   if (outcome === 'handedBack' || outcome === 'lost') return { ...end, retryInMs: 0 };
   const failure = { failures: failures + 1, retryAfterMs };
-  return { ...end, retryInMs: retryDelayMs(failure, [policy?.retry, handlersRetry]) };
+  const retryUnder = (jobsRetry?: RetryPolicy): number | undefined =>
+    retryDelayMs(failure, [jobsRetry, handlersRetry]);
+  const hasQuietHours = policy?.quiet !== undefined;
+  return { ...end, retryInMs: retryUnder(policy?.retry), retryUnder, hasQuietHours };
 }
 
 /** Undoes a claim. The run uses no attempt, and is pending again after that time. */

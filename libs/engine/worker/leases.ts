@@ -30,7 +30,7 @@ import type { Take } from '../timers/due-lines';
 import { Timers } from '../timers/timers';
 import { WakeUps } from '../timers/wake-ups';
 import { type HeldRun, notBegun } from './ending';
-import { holdBack, quietUntil } from './quiet-runs';
+import { followQuietHours, holdBack, quietUntil } from './quiet-runs';
 import { RunLogWriter } from './run-log-writer';
 import { RunStarts } from './run-starts';
 
@@ -124,6 +124,8 @@ export class Leases implements OnApplicationShutdown {
     }
     const serial = ends.filter(({ isSerial }) => isSerial);
     if (serial.length > 0) await this.passTurns(serial.map(({ id }) => id));
+    const quiet = ends.filter(({ hasQuietHours }) => hasQuietHours);
+    if (quiet.length > 0) await this.holdRetries(quiet.map(({ jobId }) => jobId));
     return finished;
   }
 
@@ -181,6 +183,12 @@ export class Leases implements OnApplicationShutdown {
   private async passTurns(runIds: string[]): Promise<void> {
     const wakeUps = await wakeRunsAfter(this.database.firing, runIds).catch(() => []);
     for (const wakeUp of wakeUps) this.wakeUps.deliver(wakeUp);
+  }
+
+  /** So that they show when they will start. Where this fails, their claims hold them back. */
+  private async holdRetries(jobIds: string[]): Promise<void> {
+    const placing = followQuietHours(this.database.firing, jobIds, this.clock.now());
+    this.timers.arm(await placing.catch(() => []));
   }
 
   private handOver({ queue }: Claim, { runs, reopensAt }: Claimed): Promise<ClaimedRun[]> {

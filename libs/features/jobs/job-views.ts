@@ -45,11 +45,14 @@ export class JobViews {
     return { ...page, items: await this.ofRead(page.items) };
   }
 
-  /** The writes have been committed, so nothing here may fail the request. */
+  /** A new job may have been committed already, so nothing that its view needs may fail the request. */
   async ofWritten(written: readonly Written[]): Promise<WrittenJobView[]> {
     const servedQueues = await this.workers.servedQueues().catch(() => undefined);
+    const keptRuns = written.flatMap(({ job, before }) => (before?.runId === job.runId ? job : []));
+    const passedOver = await passOverCancelled(this.database, keptRuns);
+    const shown = new Map(passedOver.map((job) => [job.id, job]));
     return written.map(({ job, before, result, outcome }) =>
-      Object.assign(this.view(job, servedQueues), {
+      Object.assign(this.view(shown.get(job.id) ?? job, servedQueues), {
         result,
         outcome,
         changedFields:
