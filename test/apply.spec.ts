@@ -201,6 +201,36 @@ it('goes on working after one of its jobs has ended and been purged', async () =
 });
 
 it.each([
+  ['still running', () => ({ every: '1h' })],
+  ['finished', () => ({ every: '1h', until: engine.in('70m') })],
+])('undoes an edit to a schedule that has ended since, on a job that is %s', async (name, edit) => {
+  const key = name.replace(' ', '-');
+  const schedule = { every: '1h', until: engine.in('90m'), timeZone: 'UTC' };
+  const file = { name: key, jobs: [job(key, { schedule })] };
+  await apply(file);
+  const edited = await engine.api.patch(`/jobs/key:${key}`, { schedule: edit(), priority: 1 });
+  await engine.advance('100m');
+
+  expect(await apply(file)).toMatch(/^~ job \S+ \(its schedule has ended\).*Applied/s);
+  await engine.advance('2h');
+
+  expect(await stored(key)).toMatchObject({ id: edited.id, state: 'finished', priority: 0 });
+  expect(engine.timesOf(edited)).toHaveLength(1);
+  expect(await apply(file)).toContain('0 to change, 0 to remove, 1 unchanged');
+});
+
+it('ends no job by a schedule that was over before the job was made', async () => {
+  const file = (until: string) => ({
+    name: 'slip',
+    timeZone: 'UTC',
+    jobs: [job('slip', { schedule: { every: '30d', until } })],
+  });
+  await apply(file('2029-12-31'));
+
+  expect(await apply(file('2019-12-31'))).toContain('jobs[0].schedule: has no future time');
+});
+
+it.each([
   ['jobs: []', '.yaml: name: is required'],
   ['name: a\njob: []', '.yaml:2: job: is not a known field'],
   [

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Calendars, DEFAULT_GROUP, Groups, Jobs, timingOf, underPath } from '#engine';
+import { Calendars, DEFAULT_GROUP, Groups, Jobs, type Timing, timingOf, underPath } from '#engine';
 import { AuditTrail, changeOf } from '#features/access';
 import { JobCommands, type JobView, JobViews, type WrittenJobView } from '#features/jobs';
 import { type AppliedJob, Database } from '#platform/database';
@@ -13,11 +13,15 @@ const COMPARED = [...fieldNamesOf(FileJob).filter((name) => !/^(key|group)$/.tes
 const ONE_SHOT =
   'must recur or be manual; a job that runs once would run again with each apply after its purge';
 
+const ENDED = 'its schedule has ended';
+
 interface Entry {
   /** Where it stands in the file. */
   field: string;
   input: FileJob & { group: string };
   before?: JobView;
+  /** The schedule, if it has ended in the stored job's lifetime. */
+  timing?: Timing;
 }
 
 /** Applies the jobs of a file, in the open transaction. */
@@ -39,12 +43,13 @@ export class FileJobs {
     const ended: AppliedItem[] = [];
     for (const entry of await this.entriesOf(application)) {
       const { key: name, group } = entry.input;
-      const notes = ['its schedule has ended'];
-      if (entry.before || !(await this.hasEnded(entry))) live.push(entry);
-      else ended.push({ kind: 'job', name, group, action: 'none', changes: [], notes });
+      const timing = await this.endedTiming(entry);
+      if (!timing) live.push(entry);
+      else if (entry.before) live.push(await this.allowingEnd(entry, entry.before, timing));
+      else ended.push({ kind: 'job', name, group, action: 'none', changes: [], notes: [ENDED] });
     }
 
-    const inputs = live.map(({ input }) => input);
+    const inputs = live.map(({ input, timing }) => ({ ...input, timing }));
     const written = await this.commands.putAll(
       inputs,
       caller,
@@ -98,21 +103,33 @@ export class FileJobs {
   }
 
   /** A file must not begin to fail on the day that one of its jobs has finished and been purged. */
-  private async hasEnded({ field, input }: Entry): Promise<boolean> {
-    if (!hasAnEnd(input.schedule)) return false;
+  private async endedTiming({ field, input }: Entry, by?: number): Promise<Timing | undefined> {
+    if (!hasAnEnd(input.schedule)) return undefined;
     const calendars = await this.calendars.find([input.schedule.calendar]);
+    const context = this.jobs.scheduleContext();
     try {
-      const { schedule } = timingOf(input, { ...this.jobs.scheduleContext(), calendars });
-      return schedule.kind === 'recurring' && schedule.validationError !== undefined;
+      const timing = timingOf(input, { ...context, now: by ?? context.now, calendars });
+      const { kind, validationError } = timing.schedule;
+      return kind === 'recurring' && validationError ? timing : undefined;
     } catch (error) {
       throw underField(field, error);
     }
   }
 
+  /**
+   * A job that somebody has edited gets its ended schedule back, and so finishes. A schedule that
+   * was over before the job was made is a slip in the file, which the engine refuses.
+   */
+  private async allowingEnd(entry: Entry, { createdAt }: JobView, timing: Timing): Promise<Entry> {
+    if (await this.endedTiming(entry, Date.parse(createdAt))) return entry;
+    const schedule = { ...timing.schedule, validationError: undefined };
+    return { ...entry, timing: { ...timing, schedule } };
+  }
+
   /** The job has been written, so a refusal here undoes the whole transaction. */
   private async settle(
     application: Application,
-    { field, input, before }: Entry,
+    { field, input, before, timing }: Entry,
     written: WrittenJobView,
     applied: AppliedJob | undefined,
   ): Promise<AppliedItem> {
@@ -125,7 +142,7 @@ export class FileJobs {
     // An operator's stop or start holds until the file says something new.
     const saysNew = !isNew && start === (applied?.isStopped ?? false);
     const turns = saysNew && written.state === (start ? 'stopped' : 'active');
-    if (turns && start && (await this.hasEnded({ field, input }))) {
+    if (turns && start && (await this.endedTiming({ field, input }))) {
       throw new InputError(`${field}.start`, 'the job cannot be started: its schedule has ended');
     }
     const job = turns ? await this.act(application, start ? 'start' : 'stop', written) : written;
@@ -136,6 +153,7 @@ export class FileJobs {
       notes.push('a secret has changed, or the order of the payload');
     }
     const action = isNew ? 'create' : changes.length + notes.length > 0 ? 'change' : 'none';
+    if (timing) notes.push(ENDED);
     if (job.state === (start ? 'stopped' : 'active')) {
       notes.push(`somebody has ${start ? 'stopped' : 'started'} it, and it stays so`);
     }
