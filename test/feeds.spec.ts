@@ -72,6 +72,24 @@ describe('a feed', () => {
     expect(sent()).toEqual(['105 会议']);
   });
 
+  it('reads a character of another charset that is folded', async () => {
+    const headers = { 'content-type': 'text/calendar; charset=GBK' };
+    const body = Buffer.from(file(event('\xbb\r\n \xe1\xd2\xe9', stamp('2h'))), 'latin1');
+    await put({ url: http.reply('/a.ics', (reply) => reply.writeHead(200, headers).end(body)) });
+    await engine.advance('2h');
+
+    expect(sent()).toEqual(['105 会议']);
+  });
+
+  it('reads the signs that windows-1252 adds to Latin-1', async () => {
+    const headers = { 'content-type': 'text/calendar; charset=windows-1252' };
+    const body = Buffer.from(file(event('5\x80', stamp('2h'))), 'latin1');
+    await put({ url: http.reply('/a.ics', (reply) => reply.writeHead(200, headers).end(body)) });
+    await engine.advance('2h');
+
+    expect(sent()).toEqual(['105 5€']);
+  });
+
   it.each([
     ['compressed unasked', { 'content-encoding': 'gzip' }, gzipSync],
     [
@@ -97,21 +115,31 @@ describe('a feed', () => {
     });
   });
 
-  it.each([
-    ['in a charset that is not named', (text) => Buffer.from(text, 'latin1'), /is not UTF-8 text/],
-    [
-      'cut in a character',
-      (text) => Buffer.from(text).subarray(0, text.indexOf('ü') + 1),
-      /cut off/,
-    ],
-  ])('keeps its meetings when the file comes %s', async (_how, encode, cause) => {
+  it('follows a file that has bytes which do not fit its charset', async () => {
+    await put({ url: serve(event('moved', stamp('2h')), event('renamed', stamp('2h'))) });
+    const text = file(
+      event('moved', stamp('1h')),
+      event('renamed', stamp('2h'), 'SUMMARY:Caf\xe9'),
+      event('M\xfcll', stamp('30m')),
+    );
+    http.reply(`/${SECRET}.ics`, (reply) => reply.end(Buffer.from(text, 'latin1')));
+
+    expect(await refresh()).toMatchObject({ state: 'ok', problems: [], eventCount: 3 });
+    await engine.advance('20m');
+    await refresh();
+    await engine.advance('2h');
+    expect(sent()).toEqual(['15 M\ufffdll', '45 moved', '105 Caf\ufffd']);
+  });
+
+  it('keeps its meetings when the file comes cut in a character', async () => {
     const meeting = event('Müll', stamp('2h'));
     await put({ url: serve(meeting) });
-    http.reply(`/${SECRET}.ics`, (reply) => reply.end(encode(file(meeting))));
+    const whole = Buffer.from(file(meeting));
+    http.reply(`/${SECRET}.ics`, (reply) => reply.end(whole.subarray(0, whole.indexOf('ü') + 1)));
 
     expect(await refresh()).toMatchObject({
       state: 'failing',
-      error: expect.stringMatching(cause),
+      error: expect.stringMatching(/cut off/),
     });
     await engine.advance('2h');
     expect(sent()).toEqual(['105 Müll']);

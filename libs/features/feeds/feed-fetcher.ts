@@ -66,14 +66,11 @@ function textOf({ status, headers, body }: HttpResponse): string {
   const charset = /charset="?([\w-]+)/i.exec(String(headers['content-type']))?.[1] ?? 'UTF-8';
   const whole = joinFoldedCharacters(bytes);
   try {
-    // With `stream`, a file that ends inside a character is reported as cut off.
-    return new TextDecoder(charset, { fatal: true }).decode(whole, { stream: true });
-  } catch (error) {
-    throw new DeliveryError(
-      error instanceof RangeError
-        ? `The server names an unknown charset, ${charset}`
-        : `The calendar is not ${charset} text: its server must name its charset in Content-Type`,
-    );
+    // Not `fatal`, since one bad title must not hold up every other meeting. Without `stream`,
+    // Node 20 reads windows-1252 as Latin-1.
+    return new TextDecoder(charset).decode(whole, { stream: true });
+  } catch {
+    throw new DeliveryError(`The server names an unknown charset, ${charset}`);
   }
 }
 

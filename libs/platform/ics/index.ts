@@ -1,4 +1,5 @@
-const FOLD_IN_A_CHARACTER = /(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
+/** In GBK or Shift_JIS, only the byte before the fold shows that it may be in a character. */
+const FOLD_IN_A_CHARACTER = /(?<=[\x80-\xff])(?:\r\n?|\n)[ \t]|(?:\r\n?|\n)[ \t](?=[\x80-\xbf])/g;
 
 /** iCalendar folds lines by bytes, so a fold may lie between the bytes of one character. */
 export function joinFoldedCharacters(bytes: Buffer): Buffer {
