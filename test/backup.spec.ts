@@ -1,4 +1,11 @@
-import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '#platform/database';
 import { createDatabase, eventually, query, useCluster } from './support';
@@ -41,7 +48,10 @@ beforeAll(async () => {
 it('writes a file that only its owner can read, and never over another', async () => {
   const before = readFileSync(file);
 
-  expect((await tminus(['backup', file], PRIVATE)).code).toBe(1);
+  expect(await tminus(['backup', file], PRIVATE)).toEqual({
+    code: 1,
+    output: `tminus: ${file} exists, and a backup is never written over\n`,
+  });
 
   expect(readFileSync(file)).toEqual(before);
   expect(statSync(file).mode & 0o777).toBe(0o600);
@@ -67,18 +77,49 @@ it('moves an installation to another server, where nothing fires until it is res
   await eventually(() => cluster.recorded(overdue).length === 1);
 });
 
-it('leaves no file when it is interrupted', async () => {
-  const folder = mkdtempSync(join(cluster.folder, 'interrupted-'));
+/** Starts a backup into a new folder, and keeps it waiting for a lock until `release`. */
+async function heldBackup() {
+  const folder = mkdtempSync(join(cluster.folder, 'held-'));
+  const path = join(folder, 'tminus.backup');
   const { client } = await connect(cluster.databaseUrl);
   await client.query('BEGIN; LOCK TABLE tminus.audit_entries');
-  const program = cluster.spawn(['backup', join(folder, 'tminus.backup')]);
+  const { pid } = (await client.query('SELECT pg_backend_pid() AS pid')).rows[0];
+  const program = cluster.spawn(['backup', path]);
   const waiting =
-    "SELECT FROM pg_stat_activity WHERE query LIKE 'LOCK TABLE%' AND datname = current_database()";
-  await eventually(async () => (await cluster.sql(waiting)).length > 0);
+    "SELECT FROM pg_stat_activity WHERE query LIKE 'LOCK TABLE%' AND $1 = ANY (pg_blocking_pids(pid))";
+  await eventually(async () => (await cluster.sql(waiting, [pid])).length > 0);
+  return { folder, path, program, release: () => client.end() };
+}
 
-  expect(await program.stop('SIGINT').finally(() => client.end())).toBe(1);
+it('outlives a hang-up away from a terminal, and leaves no file when it is interrupted', async () => {
+  const { folder, program, release } = await heldBackup();
+
+  program.child.kill('SIGHUP');
+  expect(await program.stop('SIGINT').finally(release)).toBe(1);
 
   expect([program.output, readdirSync(folder)]).toEqual(['tminus: stopped by SIGINT\n', []]);
+});
+
+it('leaves nothing under its name when it is killed', async () => {
+  const { path, program, release } = await heldBackup();
+
+  await program.stop('SIGKILL').finally(release);
+
+  expect(existsSync(path)).toBe(false);
+});
+
+it('spares a file that has taken its name meanwhile', async () => {
+  const { folder, path, program, release } = await heldBackup();
+
+  writeFileSync(path, 'another backup');
+  await release();
+
+  expect([await program.exited, program.output]).toEqual([
+    1,
+    `tminus: ${path} exists, and a backup is never written over\n`,
+  ]);
+  expect(readdirSync(folder)).toEqual(['tminus.backup']);
+  expect(readFileSync(path, 'utf8')).toBe('another backup');
 });
 
 it('replaces what a database holds only when it is told to, and only with a whole backup', async () => {

@@ -1,3 +1,5 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import type { Client } from 'pg';
 import { countDueRuns, EVERYTHING, findHeads, insertPause } from '#engine';
@@ -26,22 +28,32 @@ function placeOfSecretKey(): string {
   return isSetting ? 'TMINUS_SECRET_KEY' : secretKeyFile(dataDir);
 }
 
+function assertFree(path: string): void {
+  if (existsSync(path)) throw new Error(`${path} exists, and a backup is never written over`);
+}
+
 export async function backup(path: string): Promise<void> {
-  // An earlier backup is never written over. The name holds an empty file until this one is whole.
-  await writeFile(path, '', { flag: 'wx' });
-  const draft = `${path}.${process.pid}.part`;
+  assertFree(path);
+  // Only a whole one gets the name, even if the process is killed. The draft that such a process
+  // leaves must not block the next, which in a container has the same process id.
+  const draft = `${path}.${randomBytes(4).toString('hex')}.part`;
+  const file = await open(draft, 'wx', 0o600);
   try {
-    const file = await open(draft, 'wx', 0o600);
     const { madeAt } = await withClient(false, (client) =>
       writeBackup(client, file.createWriteStream({ flush: true })),
     );
+    // A rename would replace a file that has come meanwhile, and not every disk has hard links.
+    await writeFile(path, '', { flag: 'wx' }).catch((error: unknown) => {
+      assertFree(path);
+      throw error;
+    });
     await rename(draft, path);
     say(
       `Wrote ${path}, with everything as of ${madeAt}.`,
       `It cannot be used without the secret key, which is not in it. Keep a copy of ${placeOfSecretKey()} apart from it.`,
     );
   } catch (error) {
-    for (const name of [draft, path]) await rm(name, { force: true });
+    await rm(draft, { force: true });
     throw error;
   }
 }
