@@ -146,6 +146,18 @@ it("undoes an edit by hand, but keeps an operator's stop until the file says oth
   expect(states).toEqual(['stopped', 'stopped', 'active', 'stopped', 'active']);
 });
 
+it('goes on working after a child of one of its jobs has been removed', async () => {
+  const child = await engine.api.post('/jobs', job('child'));
+  const parent = job('parent', { children: [child.id] });
+  const file = { name: 'parents', jobs: [parent] };
+  await apply(file);
+  await engine.api.delete(`/jobs/${child.id}`);
+
+  expect(await apply(file)).toContain('1 unchanged');
+  expect(await engine.api.post('/jobs', parent)).toMatchObject({ result: 'unchanged' });
+  expect(await apply({ ...file, jobs: [{ ...parent, key: 'new' }] })).toContain('there is no job');
+});
+
 it('keeps a limit that somebody has edited, whichever part of it they lifted', async () => {
   const file = { name: 'lifted', limits: [{ handler: 'lifted', concurrency: 2 }] };
   await apply(file);

@@ -67,8 +67,12 @@ export class CallerChecks {
     else if (group.id !== stored.groupId)
       await this.checkLists(group, handler, parseExact(stored.payload));
 
-    const added = children?.filter((id) => isId(id) && !stored?.policy?.children?.includes(id));
-    if (added?.length) await this.checkChildren(added, scope);
+    if (!children?.length) return;
+    // A child that the job has already may be gone by now, which must not refuse a repeated request.
+    const keys = key === undefined ? [] : [{ groupId: group.id, key }];
+    const before = stored ?? (await findJobs(this.database, { keys }))[0];
+    const added = children.filter((id) => isId(id) && !before?.policy?.children?.includes(id));
+    if (added.length > 0) await this.checkChildren(added, scope);
   }
 
   private async checkLists({ id }: GroupRef, handler: string, payload: unknown): Promise<void> {
