@@ -203,7 +203,7 @@ it('previews a feed, shows what it could not read, and leaves its events to it',
   await rowOf(page, 'Stand-up').first().getByText('09:00:00').waitFor();
   await submitDialog(page, 'Save');
   await page.getByText('Up to date').waitFor();
-  await page.getByText('1 event could not be read').waitFor();
+  await page.getByText('Problems with 1 event').waitFor();
 
   await openDialog(page, 'Edit');
   await field(page, 'Subject').fill('Mine');

@@ -124,7 +124,12 @@ describe('a feed', () => {
     );
     http.reply(`/${SECRET}.ics`, (reply) => reply.end(Buffer.from(text, 'latin1')));
 
-    expect(await refresh()).toMatchObject({ state: 'ok', problems: [], eventCount: 3 });
+    const message = expect.stringContaining('must name the right charset');
+    expect(await refresh()).toMatchObject({
+      state: 'ok',
+      problems: ['Caf\ufffd', 'M\ufffdll'].map((title) => ({ title, message })),
+      eventCount: 3,
+    });
     await engine.advance('20m');
     await refresh();
     await engine.advance('2h');

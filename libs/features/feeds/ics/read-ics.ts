@@ -12,6 +12,8 @@ import { Zones } from './zones';
 export const MAX_PROBLEMS = 100;
 const MAX_ENTRIES = 50_000;
 const MAX_MESSAGE_LENGTH = 300;
+const GARBLED =
+  'its title is garbled, though its reminders go on; the server must name the right charset in Content-Type';
 
 export interface Problem {
   uid: string | null;
@@ -42,8 +44,11 @@ export async function readIcs(
   pace: Pace,
 ): Promise<IcsFile> {
   const file: IcsFile = { meetings: [], problems: [] };
+  const garbled: Problem[] = [];
   for (const [uid, entries] of await entriesByUid(text, floating, file.problems, pace)) {
     const title = entries[0]?.title ?? null;
+    // It names no UID, since the meeting would then stay as it last was.
+    if (entries.some(hasGarbledTitle)) garbled.push({ uid: null, title, message: GARBLED });
     try {
       file.meetings.push(await joinEntries(uid, entries, window, pace));
       if (isAmbiguous(entries)) {
@@ -55,7 +60,7 @@ export async function readIcs(
     }
     await pace();
   }
-  return file;
+  return { ...file, problems: [...file.problems, ...garbled] };
 }
 
 async function entriesByUid(
@@ -85,6 +90,10 @@ async function entriesByUid(
     }
   }
   return byUid;
+}
+
+function hasGarbledTitle({ title }: Entry): boolean {
+  return title?.includes('\ufffd') ?? false;
 }
 
 function isAmbiguous(entries: readonly Entry[]): boolean {
