@@ -424,6 +424,24 @@ describe('the invitations of a series', () => {
     ).toEqual(['A0 03T1000', 'A1 03T1100', 'A2 04T0800', 'A2 04T0800', 'A3 04T0900', 'A4 05T0900']);
   });
 
+  it('move to another weekday with the series, and back, unless they have taken place', async () => {
+    expect(
+      await invited(
+        { reminders: reminders.slice(0, 1) },
+        ['03-01T10:30', { startTime: '2027-03-05 10:00' }],
+        ['03-01T11:00', { startTime: '2027-03-04 10:00' }],
+        ['03-02T11:00', { startTime: '2027-03-03 10:00' }],
+        ['03-03T11:00', { startTime: '2027-03-06 10:00' }],
+        ['03-04T11:00', { rrule: null, startTime: '2027-03-07 10:00' }],
+        ['03-05T11:00', { rrule: 'FREQ=WEEKLY', startTime: '2027-03-08 10:00' }],
+        ['03-14T00:00'],
+      ),
+    ).toEqual([
+      ...['A0 03T1000', 'A1 04T1000', 'A2 03T1000'],
+      ...['B0 06T1000', 'B1 07T1000', 'B2 08T1000', 'C0 15T1000'],
+    ]);
+  });
+
   it('move each entry of a day that has several, except one that has taken place', async () => {
     expect(
       await invited(

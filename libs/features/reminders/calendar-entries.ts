@@ -8,6 +8,7 @@ import { midnightOf, type TimeZone } from '#schedule';
 import { type EventRecord, isListed, type ReminderRecord, zoneOf } from './event-record';
 import type { PlannedReminder } from './plan-reminder';
 import type { WantedEvent } from './read-event';
+import { Series } from './series/series';
 
 /** A single event has no original start. */
 type Original = number | undefined;
@@ -86,6 +87,33 @@ function* claimsOnEntries(
   // It stands in the place of one that is gone.
   const replaced = replacedRows(wanted, before, now);
   yield (original) => ofRows(replaced(original));
+  // The change has brought it, and has taken one away from another day.
+  const stranded = strandedEntries(wanted, before, now);
+  if (stranded.length === 0) return;
+  const old = before.seriesTimes && new Series(before.seriesTimes, zoneOf(before));
+  yield (original) =>
+    old?.isOriginal(original ?? handover?.original ?? startTime) ? [] : stranded;
+}
+
+/** The entries that calendars may show at a time to come when nothing takes place, earliest first. */
+function strandedEntries(wanted: WantedEvent, before: EventRecord, now: number): string[] {
+  const { series } = wanted;
+  const startOf = ({ occurrence }: ReminderRecord): number => (occurrence ?? before).startTime;
+  // A single event's row does not show whether it was sent for an earlier start.
+  const known = before.reminders
+    .filter((row) => row.hasBegun || row.calendarEntry || !row.occurrence)
+    .sort((one, other) => Number(BigInt(one.jobId) - BigInt(other.jobId)));
+  const latest = new Map(known.map((row) => [entryOf(row, wanted), row]));
+  return [...latest]
+    .filter(
+      ([, row]) => startOf(row) > now && isGone(row, wanted) && !series?.hasStart(startOf(row)),
+    )
+    .sort(([, one], [, other]) => startOf(one) - startOf(other))
+    .map(([entry]) => entry);
+}
+
+function isGone({ occurrence }: ReminderRecord, { series }: WantedEvent): boolean {
+  return !occurrence || !series?.isOriginal(occurrence.original);
 }
 
 /** Finds the rows of the occurrences that are gone from an occurrence's day, nearest first. */
@@ -100,8 +128,6 @@ function replacedRows(
     (series ? occurrence?.original : occurrence?.startTime) ?? before.startTime;
   const zone = zoneOf(before);
   const days = groupBy(before.reminders, (row) => dayOf(timeOf(row), zone));
-  const isGone = ({ occurrence }: ReminderRecord): boolean =>
-    !occurrence || !series?.isOriginal(occurrence.original);
 
   return (time = wanted.startTime) => {
     // Among several of a day, one that has begun took place, and its entry stays.
@@ -109,7 +135,7 @@ function replacedRows(
       (occurrence ?? before).startTime > now || !series || series.onlyOneOfDay(time) === time;
     const distanceTo = (row: ReminderRecord): number => Math.abs(timeOf(row) - time);
     return (days.get(dayOf(time, zoneOf(wanted))) ?? [])
-      .filter((row) => isGone(row) && canMove(row))
+      .filter((row) => isGone(row, wanted) && canMove(row))
       .sort((one, other) => distanceTo(one) - distanceTo(other));
   };
 }
