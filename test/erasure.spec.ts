@@ -1,6 +1,7 @@
 import { ConflictException, Logger } from '@nestjs/common';
-import { Groups } from '#engine';
+import { CANCEL_TOPIC, Groups } from '#engine';
 import { Events } from '#features/reminders';
+import { Notifications } from '#platform/database';
 import { ResponseErasure } from '../libs/features/erasure/response-erasure';
 import { Api } from './support/api';
 import { dumpOf } from './support/dump';
@@ -147,9 +148,15 @@ it('keeps the new work of a job whose run under way still has the erased one', a
   await eventually(() => expect(release).toBeDefined());
   const change = { handler: 'ok', payload: { mail: 'hal@example.com' }, serialKey: 'hal' };
   await engine.api.patch(`/jobs/${job.id}`, change);
+  const told = vi.fn();
+  engine.get(Notifications).on(CANCEL_TOPIC, told);
 
   await erase({ recipient: 'gus@example.com' });
   expect(await dumped(/gus@example/)).toEqual([]);
+  // The worker is told at once, and does not first find out when it renews the lease.
+  const { signal } = engine.calls.find(({ run }) => run.jobId === job.id).run;
+  await eventually(() => expect(told).toHaveBeenCalledWith(job.runId));
+  expect(signal.aborted).toBe(true);
   release();
   await engine.advance('1h');
 

@@ -1,10 +1,11 @@
-import type { Sql } from '#platform/database';
+import { Notifications, type Sql } from '#platform/database';
 import type { Content } from '../erasure/erasure';
 import type { Mention } from '../erasure/mention';
 import { finishAttempts } from './finish-attempts';
 import { followJob } from './follow-job';
 import { refreshRuns } from './refresh-runs';
 import type { Lease } from './renew-leases';
+import { CANCEL_TOPIC } from './request-cancel';
 
 const LOCK_JOBS = `
   SELECT FROM tminus.jobs
@@ -39,6 +40,9 @@ const rewrite = (table: string): string => `
   FROM json_to_recordset($2::json) AS given (id bigint, key text, description text, tags text[],
     "serialKey" text, payload text, metadata json, result text, search text, "isWhole" boolean, "isMuted" boolean)
   WHERE run.id = given.id AND run.id = ANY ($1::bigint[])`;
+
+/** The notice to abort names only the run, so it must arrive before the next attempt begins. */
+const TIME_TO_ABORT_MS = 2000;
 
 const REPLACE_OUTDATED = `
   UPDATE tminus.runs run SET ${followJob()}, erased_attempt = run.attempt
@@ -105,21 +109,24 @@ export async function lockRunsToErase(sql: Sql, ids: readonly string[]): Promise
 
 /**
  * A running run whose job has been given other work since must not be cancelled for the old work. Its
- * attempt loses its lease instead, and the next one gets the new work. Gives the ids of those runs.
+ * attempt is aborted and loses its lease instead, and the next one gets the new work. Gives the ids
+ * of those runs.
  */
 export async function replaceOutdated(sql: Sql, ids: readonly string[]): Promise<Set<string>> {
   const runs =
     ids.length > 0 ? await sql.query<Lease & { jobId: string }>(REPLACE_OUTDATED, [ids]) : [];
   await finishAttempts(
     sql,
-    runs.map((run) => ({ ...run, outcome: 'handedBack', retryInMs: 0 })),
+    runs.map((run) => ({ ...run, outcome: 'handedBack', retryInMs: TIME_TO_ABORT_MS })),
   );
   // Only now that they are pending can they take their jobs' serial keys.
   await refreshRuns(
     sql,
     runs.map(({ jobId }) => jobId),
   );
-  return new Set(runs.map(({ id }) => id));
+  const replaced = runs.map(({ id }) => id);
+  await Notifications.send(sql, CANCEL_TOPIC, replaced);
+  return new Set(replaced);
 }
 
 export async function rewriteRuns(sql: Sql, runs: readonly RewrittenRun[]): Promise<void> {
