@@ -6,6 +6,7 @@ import { ResponseErasure } from '../libs/features/erasure/response-erasure';
 import { Api } from './support/api';
 import { dumpOf } from './support/dump';
 import { useEngine } from './support/engine';
+import { useSmtpReceiver } from './support/smtp-receiver';
 import { eventually } from './support/wait';
 
 let release: () => void;
@@ -180,6 +181,73 @@ it('lets no shared reminder under way write the erased recipient back', async ()
   await engine.advance('1h');
 
   expect(await dumped(/ida@example/)).toEqual([]);
+});
+
+describe('mail', () => {
+  /** Runs before the server takes the next recipient. */
+  let meanwhile: (() => Promise<unknown>) | undefined;
+  const smtp = useSmtpReceiver({
+    onRcptTo: async (_address, _session, done) => {
+      const step = meanwhile;
+      meanwhile = undefined;
+      await step?.();
+      done();
+    },
+  });
+  beforeAll(() => engine.api.put('/channels/mail', smtp.channel));
+  beforeEach(() => void (smtp.mails.length = 0));
+
+  /** Each mail's `UID`, `SEQUENCE` and so on. */
+  const invited = (name: string) =>
+    smtp.mails.map(
+      ({ attachments }) => RegExp(`^${name}:(.*)`, 'm').exec(`${attachments[0].content}`)[1],
+    );
+
+  it('that is under way goes on to the others, and not to the erased person', async () => {
+    const recipient = 'max@example.com, Ned <ned@example.com>, ola@example.com';
+    const payload = { channel: 'mail', text: 'With ned@example.com', invitation: true };
+    meanwhile = () => erase({ recipient: 'ned@example.com' });
+    const { reminders } = await engine.api.put('/events/call:ned@example.com', {
+      startTime: engine.in('2h'),
+      reminders: [{ before: '1h', recipient, payload }],
+    });
+
+    await engine.advance('1h');
+
+    expect(smtp.mails).toMatchObject([
+      { to: ['max@example.com'] },
+      { to: ['ola@example.com'], text: expect.stringMatching(/^With erased-/) },
+    ]);
+    expect(new Set(invited('UID')).size).toBe(1);
+    const run = await engine.client.runs.get(reminders[0].runId);
+    expect(run).toMatchObject({ state: 'succeeded', attempt: 1 });
+    expect(await dumped(/ned@example/)).toEqual([]);
+  });
+
+  it.each([undefined, 'FREQ=WEEKLY;COUNT=2'])(
+    "keeps the others' calendar entry when the event's key changes (rule: %s)",
+    async (rrule) => {
+      const payload = { channel: 'mail', invitation: true };
+      const recipient = 'quin@example.com';
+      await engine.api.put('/events/talk:pia@example.com', {
+        startTime: engine.in('4h'),
+        rrule,
+        reminders: ['3h', '2h', '1h'].map((before) => ({ before, recipient, payload })),
+      });
+      await engine.advance('1h');
+
+      await erase({ recipient: 'pia@example.com' });
+      await engine.advance('1h');
+      const [{ key }] = (await engine.api.get('/events?search=quin')).items;
+      await engine.api.patch(`/events/${key}`, { startTime: engine.in('90m') });
+      await engine.advance('1h');
+
+      expect(new Set(invited('UID')).size).toBe(1);
+      expect(invited('SEQUENCE')).toEqual(['0', '0', '1']);
+      expect(await dumped(/pia@example/)).toEqual([]);
+      await erase({ eventKey: key });
+    },
+  );
 });
 
 it("replaces an address in other runs' logs, and looks for a plain name only among recipients", async () => {

@@ -120,7 +120,7 @@ export class Eraser {
     const rewritten: JobRecord[] = [];
     for (const job of jobs) {
       const content = contentOf(job);
-      const verdict = judge(content);
+      const verdict = judge(content, job.group.id);
       if (verdict === 'whole') removed.push(job);
       else if (!isDeepStrictEqual(verdict, content)) {
         const { serialKey, ...fields } = this.stored(verdict);
@@ -211,7 +211,7 @@ export class Eraser {
     judge: Erasure['judge'],
   ): RewrittenRun | undefined {
     const content = contentOf(run);
-    const verdict = judge(content);
+    const verdict = judge(content, run.groupId);
     if (verdict === 'whole') {
       return { ...run, ...BLANK, result: null, search: '', isWhole: true, isMuted: true };
     }

@@ -38,7 +38,7 @@ export class Erasure {
     readonly scope: Scope,
     readonly subject: ErasureSubject,
     /** Decides on each job and run that the subject leads to. */
-    readonly judge: (content: Content) => Verdict = () => 'whole',
+    readonly judge: (content: Content, groupId: number) => Verdict = () => 'whole',
   ) {}
 
   get mention(): Mention | undefined {

@@ -6,6 +6,7 @@ export type { HttpResponse } from './http/exchange';
 export { UrlField } from './http/http-fields';
 export { HttpModule, InternalHttp, OutboundHttp } from './http/http.module';
 export { checkMessage } from './messages/check-message';
+export { invitationUid, type Inviter } from './messages/invitation-uid';
 export { LocaleField } from './messages/locale';
 export { MESSAGE_OPTIONS, MessageHandler } from './messages/message-handler';
 export {

@@ -15,6 +15,7 @@ import { Database } from '#platform/database';
 import { type Caller, InputError, isWithin, type Scope } from '#platform/http';
 import type { ErasureInput, ErasureView } from './erasure.dto';
 import { judgeForPerson } from './judge-for-person';
+import { keepInvitation } from './keep-invitation';
 
 const SUBJECT_FIELDS = ['recipient', 'key', 'eventKey', 'tag'] as const;
 type SubjectField = (typeof SUBJECT_FIELDS)[number];
@@ -35,7 +36,7 @@ export class Erasures {
     }
     const scope = await this.groups.narrow(caller.scope, input.group);
     if (scope?.length === 0) throw new NotFoundException(`There is no group ${input.group}`);
-    const erasure = erasureOf(by, input[by] as string, scope);
+    const erasure = erasureOf(by, input[by] as string, scope, this.database.installationId);
     if (by === 'key' || by === 'eventKey') await this.checkKey(erasure.subject, scope);
 
     await this.eraser.erase(erasure);
@@ -68,7 +69,7 @@ export class Erasures {
   }
 }
 
-function erasureOf(by: SubjectField, text: string, scope: Scope): Erasure {
+function erasureOf(by: SubjectField, text: string, scope: Scope, installationId: string): Erasure {
   if (by === 'key') return new Erasure(scope, { key: text });
   if (by === 'tag') return new Erasure(scope, { tag: text });
   if (by === 'eventKey') {
@@ -78,7 +79,9 @@ function erasureOf(by: SubjectField, text: string, scope: Scope): Erasure {
     );
   }
   const mention = new Mention(addressIn(text));
-  return new Erasure(scope, { mention }, (content) => judgeForPerson(content, mention));
+  return new Erasure(scope, { mention }, (content, groupId) =>
+    judgeForPerson(keepInvitation(content, mention, { installationId, groupId }), mention),
+  );
 }
 
 /** People paste `Ann <ann@example.com>` and `mailto:` links. */

@@ -24,7 +24,10 @@ export interface RunContext extends HandlerContext {
 }
 
 export interface ReminderContext extends RunContext {
-  /** The JSON of the `[key, occurrence]` that calendars know it by, if that is not its own. */
+  /**
+   * The JSON of the `[key, occurrence]` that calendars know it by, if that is not its own. Once an
+   * erasure has changed that key, it is the JSON of the `UID` itself.
+   */
   readonly calendarEntry?: string;
 }
 

@@ -27,13 +27,14 @@ export class ChannelSender {
   async send(channel: NamedChannel, message: Message, delivery: Delivery): Promise<void> {
     if (channel.type === 'email') return this.mailer.send(channel, message, delivery);
 
+    const latest = (await delivery.latest?.()) ?? message;
     const timeout = new AbortController();
     const reason = `${HTTP_TIMEOUT_MS / 1000} seconds have passed`;
     const timer = setTimeout(() => timeout.abort(reason), HTTP_TIMEOUT_MS);
     const bounded = { ...delivery, signal: AbortSignal.any([delivery.signal, timeout.signal]) };
     try {
-      if (channel.type === 'webhook') await this.callWebhook(channel, message, bounded);
-      else await this.postToChat(channel, message, bounded);
+      if (channel.type === 'webhook') await this.callWebhook(channel, latest, bounded);
+      else await this.postToChat(channel, latest, bounded);
     } finally {
       clearTimeout(timer);
     }

@@ -1,5 +1,6 @@
 import type { RateLimit } from '#engine';
 import type { Headers } from '../http/http-fields';
+import type { Message } from '../messages/message';
 
 export const SECURITIES = ['starttls', 'tls', 'none'] as const;
 
@@ -46,6 +47,8 @@ export interface Delivery {
   group: string;
   /** The recipients whom earlier attempts have reached. */
   reached: readonly string[];
+  /** Asked just before each sending, since an erasure may have taken somebody out of the message. */
+  latest?: () => Promise<Message>;
   signal: AbortSignal;
   log: (line: string) => void;
 }

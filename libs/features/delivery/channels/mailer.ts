@@ -7,7 +7,7 @@ import type { Message } from '../messages/message';
 import { quote } from '../secrecy';
 import type { Delivery, EmailChannel } from './channel';
 import { normalAddress } from './mailboxes';
-import { audiencesOf, mailTo } from './mails';
+import { audiencesOf, mailTo, stillNamed } from './mails';
 
 const nodemailer = lazy(() => require('nodemailer') as typeof import('nodemailer'));
 
@@ -20,15 +20,21 @@ export class Mailer implements OnApplicationShutdown {
   async send(
     channel: EmailChannel & { name: string },
     message: Message,
-    { id, reached, signal }: Delivery,
+    { id, reached, latest, signal }: Delivery,
   ): Promise<void> {
     const transport = this.transportFor(channel);
     const accepted: string[] = [];
     const errors: NodemailerError[] = [];
-    for (const audience of readStored(() => audiencesOf(channel, message), message)) {
+    for (const planned of readStored(() => audiencesOf(channel, message), message)) {
+      if (planned.every(({ address }) => reached.includes(address))) continue;
+      const current = latest
+        ? await latest().catch((error: unknown) => void errors.push(error as Error))
+        : message;
+      if (!current) break;
+      const audience = current === message ? planned : stillNamed(planned, channel, current);
       const to = audience.map(({ address }) => address).filter((one) => !reached.includes(one));
       if (to.length === 0) continue;
-      const mail = mailTo(audience, channel, message, id);
+      const mail = mailTo(audience, channel, current, id);
       try {
         const { rejectedErrors = [] } = await transport.sendMail({
           ...mail,

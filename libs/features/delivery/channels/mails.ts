@@ -25,6 +25,16 @@ export function audiencesOf(channel: EmailChannel, { to, shared }: Message): Mai
   return shared ? [recipients] : recipients.map((recipient) => [recipient]);
 }
 
+/** Those of an audience whom a later form of its message is still for. */
+export function stillNamed(
+  audience: readonly MailboxAddress[],
+  channel: EmailChannel,
+  { to }: Message,
+): MailboxAddress[] {
+  const named = new Set(recipientsOf(channel, to).map(({ address }) => normalAddress(address)));
+  return audience.filter(({ address }) => named.has(normalAddress(address)));
+}
+
 /** The mail for one audience, which names nobody else. `id` is that of the delivery. */
 export function mailTo(
   to: MailboxAddress[],

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { findGroup } from '#engine';
 import type { ReminderContext, RunEvent } from '#features/reminders';
 import { Clock, Database } from '#platform/database';
 import { only } from '#platform/runtime';
 import { durationMs } from '#schedule';
+import { invitationUid } from './invitation-uid';
 import type { Invitation } from './message';
 import type { InvitationOptions } from './message-options';
 
@@ -31,7 +31,9 @@ export class Invitations {
     options: InvitationOptions,
   ): Promise<Invitation> {
     const { duration = DEFAULT_DURATION, location } = options;
-    const uid = await this.uidOf(run, event);
+    const group = await findGroup(this.database, run.group);
+    const inviter = { installationId: this.database.installationId, groupId: group?.id };
+    const uid = invitationUid(inviter, event, run.calendarEntry);
     const start = Date.parse(event.startTime);
     const { sequence } = only(
       await this.database.query<{ sequence: number }>(NUMBER_START, [uid, start]),
@@ -39,15 +41,5 @@ export class Invitations {
     const title = event.title ?? event.key;
     const end = start + durationMs(duration);
     return { uid, sequence, title, start, end, location, sentAt: this.clock.now() };
-  }
-
-  /** From the group's id, which outlasts its name. Each occurrence of a series has its own. */
-  private async uidOf(run: ReminderContext, { key, occurrence }: RunEvent): Promise<string> {
-    const group = await findGroup(this.database, run.group);
-    const entry = run.calendarEntry
-      ? (JSON.parse(run.calendarEntry) as unknown[])
-      : [key, occurrence];
-    const identity = JSON.stringify([this.database.installationId, group?.id, ...entry]);
-    return `${createHash('sha256').update(identity).digest('hex').slice(0, 32)}@tminus`;
   }
 }

@@ -9,6 +9,7 @@ import { ChannelSender } from '../channels/channel-sender';
 import { Channels } from '../channels/channels';
 import { DeliveryError, type Prospects } from '../delivery-error';
 import { deliveryId, PATIENT_RETRY, readStored } from '../delivery-run';
+import { afterErasure } from './after-erasure';
 import { compose } from './compose';
 import { Invitations } from './invitations';
 import { type Message, wholeText } from './message';
@@ -70,11 +71,16 @@ export class MessageHandler {
     return { ...message, wordsFor, invitation };
   }
 
+  private async latest(message: Message, run: ReminderContext): Promise<Message> {
+    const rest = await afterErasure(this.database, run);
+    return rest ? this.messageOf(readStored(readMessagePayload, rest.payload), rest.run) : message;
+  }
+
   /** Gives the failure, if there is one, so that no channel holds up another. */
   private async sendTo(
     name: string,
     message: Message,
-    run: RunContext,
+    run: ReminderContext,
     receipt: Receipt | undefined,
   ): Promise<DeliveryError | undefined> {
     if (receipt?.isComplete) {
@@ -89,6 +95,7 @@ export class MessageHandler {
         id: deliveryId(this.database.installationId, run.id, name),
         group: run.group,
         reached,
+        latest: () => this.latest(message, run),
         signal: run.signal,
         log: (line) => run.log(`${name}: ${line}`),
       });

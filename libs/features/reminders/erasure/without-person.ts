@@ -27,15 +27,16 @@ export function withoutPerson(
   const hide = <Value>(value: Value): Value =>
     person.isUnmistakable ? person.hideIn(value) : value;
   const remainderOf = <Given extends Spec>(spec: Given): Given[] => {
-    const verdict = judge({
+    const content = {
       key: null,
       owner: event.key,
       description: null,
       tags: null,
       handler: spec.handler,
       payload: parseExact(spec.payload),
-      metadata: { event: { recipient: spec.recipient } },
-    });
+      metadata: { event: { key: event.key, recipient: spec.recipient } },
+    };
+    const verdict = judge(content, event.groupId);
     if (verdict === 'whole') return [];
     const recipient = eventIn(verdict.metadata)?.recipient ?? null;
     const payload = stringifyJson(verdict.payload);
