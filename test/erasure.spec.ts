@@ -7,7 +7,7 @@ import { Api } from './support/api';
 import { dumpOf } from './support/dump';
 import { useEngine } from './support/engine';
 import { useSmtpReceiver } from './support/smtp-receiver';
-import { eventually } from './support/wait';
+import { duringOrAfter, eventually } from './support/wait';
 
 let release: () => void;
 const engine = useEngine({
@@ -181,6 +181,31 @@ it('lets no shared reminder under way write the erased recipient back', async ()
   await engine.advance('1h');
 
   expect(await dumped(/ida@example/)).toEqual([]);
+});
+
+it('lets no reminder under way write back a recipient whom an edit has replaced', async () => {
+  release = undefined;
+  const startTime = engine.in('1h');
+  const put = (recipient: string) =>
+    engine.api.put('/events/replaced', {
+      startTime,
+      reminders: [{ id: 'host', before: '1h', recipient, handler: 'linger', payload: {} }],
+    });
+  await put('wes@example.com');
+  await eventually(() => expect(release).toBeDefined());
+  await put('xia@example.com');
+  const endFirst = release;
+  release = undefined;
+
+  await erase({ recipient: 'wes@example.com' });
+  endFirst();
+  const advance = engine.advance('1m');
+  await duringOrAfter(advance, async () => release !== undefined);
+  release?.();
+  await advance;
+
+  expect(await dumped(/wes@example/)).toEqual([]);
+  expect(engine.calls.at(-1).run.event).toMatchObject({ recipient: 'xia@example.com' });
 });
 
 describe('mail', () => {
@@ -394,6 +419,29 @@ it('does not let a feed bring an erased attendee back', async () => {
 
   expect((await engine.api.get('/events/fed')).reminders).toHaveLength(2);
   expect(await dumped(/jo@example/i)).toEqual([]);
+});
+
+it("keeps a feed's shared reminder for the others, and sends it once", async () => {
+  const group = await engine.get(Groups).find('default', null);
+  const reminders = [
+    { before: '3h', recipient: 'rex@example.com, Sue <sue@example.com>' },
+    { before: '1h', recipient: 'rex@example.com, tom@example.com', payload: 'shared' },
+    { before: '60m', recipient: 'tom@example.com', payload: 'own' },
+    { before: '30m', recipient: 'rex@example.com, uma@example.com, vic@example.com' },
+  ].map((reminder) => ({ ...reminder, handler: 'ok' }));
+  const request = { key: 'fed-shared', group, input: { startTime: engine.in('4h'), reminders } };
+  const refresh = () => engine.get(Events).putAll([request], { scope: null, owner: 'feed:shared' });
+  await refresh();
+  await engine.advance('3h');
+
+  for (const recipient of ['rex@example.com', 'uma@example.com']) await erase({ recipient });
+  await refresh();
+  await engine.advance('1h');
+
+  const calls = engine.calls.filter(({ run }) => run.event?.key === 'fed-shared');
+  expect(calls.map(({ run }) => run.event.recipient).slice(3)).toEqual(['vic@example.com']);
+  expect((await engine.api.get('/events/fed-shared')).reminders).toHaveLength(4);
+  expect(await dumped(/(rex|uma)@example/)).toEqual([]);
 });
 
 it("keeps to the caller's groups, and refuses what is ambiguous", async () => {

@@ -18,7 +18,8 @@ export function followJob(isAtWork = 'false'): string {
     `CASE WHEN ${isAtWork} OR run.origin = 'trigger' THEN run.${column} ELSE job.${column} END`;
   return `
     policy = CASE WHEN ${isAtWork} THEN ${WITH_OWN_TIMEOUT} ELSE job.policy END,
-    group_id = job.group_id, metadata = job.metadata, key = job.key,
+    group_id = job.group_id, key = job.key,
+    metadata = CASE WHEN ${isAtWork} THEN run.metadata ELSE job.metadata END,
     handler = ${kept('handler')}, target = ${kept('target')}, payload = ${kept('payload')},
     queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${kept('handler')}),
     tags = CASE WHEN ${isAtWork} THEN run.tags ELSE job.tags END, is_outdated = nullif(${isAtWork}, false),
