@@ -145,6 +145,42 @@ describe('an event', () => {
       expect(await retry()).toBe(200);
     });
 
+    it('lets the retries of a reminder that was retried by hand end at the start', async () => {
+      const key = `retried-${kind}`;
+      const [{ runId }] = (await put(key, [{ before: '1h', handler: 'refuse' }])).reminders;
+      await engine.advance('1h');
+      await engine.api.post('/pause', { handler: 'refuse' });
+      await engine.api.post(`/runs/${runId}/retry`);
+      await engine.api.patch(`/events/${key}`, { title: 'Renamed' });
+
+      await engine.advance('2h');
+      await engine.api.post('/resume', { handler: 'refuse' });
+      await engine.advance();
+
+      expect(await engine.api.get(`/runs/${runId}`)).toMatchObject({ state: 'missed', attempt: 1 });
+      await engine.api.delete(`/events/${key}`);
+    });
+
+    it('leaves a reminder of what has begun out of a retry of all, but retries it alone', async () => {
+      const key = `begun-${kind}`;
+      const reminders = [{ before: '1h' }, { after: '10m' }];
+      const event = await put(
+        key,
+        reminders.map((reminder) => ({ ...reminder, handler: 'refuse' })),
+      );
+      const [before, after] = event.reminders.map(({ runId }) => runId);
+      await engine.advance('3h');
+
+      const filter = { search: key, state: ['failed'] };
+      const page = await engine.api.post('/run-matches', { action: 'retry', filter });
+      expect(page).toMatchObject({ done: [after], skipped: 1 });
+
+      await engine.api.post(`/runs/${before}/retry`);
+      await engine.advance();
+      expect(callsOf(key)).toHaveLength(4);
+      await engine.api.delete(`/events/${key}`);
+    });
+
     it('sends nothing again to those who shared a reminder with an erased person', async () => {
       const key = `shared-${kind}`;
       const gone = `${kind}@example.com`;

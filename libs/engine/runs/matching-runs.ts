@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { allOf, Database, type Prisma } from '#platform/database';
+import { allOf, Clock, Database, type Job, type Prisma } from '#platform/database';
 import { heavyRead, pageOf, type Scope } from '#platform/http';
 import type { GroupRef } from '../groups/ensure-group';
 import { RestrictedHandlers } from '../groups/restricted-handlers';
@@ -36,6 +36,16 @@ const RUN_FIELDS = {
   withdrawn: true,
 } as const;
 
+const JOB_FIELDS = {
+  id: true,
+  state: true,
+  runId: true,
+  handler: true,
+  key: true,
+  owner: true,
+  expiresAt: true,
+} as const;
+
 export type MatchedRun = Prisma.RunGetPayload<{ select: typeof RUN_FIELDS }> & { group: GroupRef };
 
 export interface ActedPage {
@@ -46,7 +56,8 @@ export interface ActedPage {
 
 /**
  * All the runs that a search finds. A change takes one page, in a fixed number of statements, so
- * that no lock is held long. It skips the runs for which `RunCommands` would refuse it.
+ * that no lock is held long. It skips the runs for which `RunCommands` would refuse it, and
+ * a retry also skips those that are stale.
  */
 @Injectable()
 export class MatchingRuns {
@@ -55,6 +66,7 @@ export class MatchingRuns {
     private readonly queries: RunQueries,
     private readonly timers: Timers,
     private readonly restricted: RestrictedHandlers,
+    private readonly clock: Clock,
   ) {}
 
   async count({ query, scope, keyPrefix }: RunSearch): Promise<Counted> {
@@ -71,13 +83,13 @@ export class MatchingRuns {
     return this.onPage(search, async (runs) => {
       const found = await this.database.prisma.job.findMany({
         where: { id: { in: runs.map(({ jobId }) => jobId) } },
-        select: { id: true, state: true, runId: true, handler: true, key: true },
+        select: JOB_FIELDS,
       });
       const jobs = new Map(found.map((job) => [job.id, job]));
       const allowed = [];
       for (const run of runs) {
         const job = jobs.get(run.jobId);
-        if (!job || obstacleToRetry(run, job)) continue;
+        if (!job || obstacleToRetry(run, job) || this.isStale(run, job)) continue;
         const { handler } = run.origin === 'trigger' ? run : job;
         const work = { group: run.group, handler, key: job.key };
         if (await this.restricted.mayUse(search.scope, work)) allowed.push(run);
@@ -101,6 +113,15 @@ export class MatchingRuns {
         ...(await requestCancel(this.database, ids, reason)),
       ];
     });
+  }
+
+  /** Its job's owner has set a time after which it is of no use, and that has passed. */
+  private isStale(
+    run: MatchedRun,
+    { owner, expiresAt }: Pick<Job, 'owner' | 'expiresAt'>,
+  ): boolean {
+    const hasExpired = expiresAt !== null && expiresAt.getTime() <= this.clock.now();
+    return run.origin === 'once' && owner !== null && hasExpired;
   }
 
   /** `act` gets runs whose jobs are locked, and gives the ids of those that it changed. */

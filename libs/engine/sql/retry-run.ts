@@ -3,7 +3,10 @@ import type { WakeUp } from '../timers/wake-up';
 import { followJob } from './follow-job';
 import { restoreRun } from './restore-run';
 
-/** A scheduled run takes its job's definition as it is now, so a mended payload is what runs. */
+/**
+ * A scheduled run takes its job's definition as it is now, so a mended payload is what runs. Only an
+ * expiry that has passed is waived.
+ */
 const RETRY = `
   WITH reopened AS (
     UPDATE tminus.jobs job SET state = 'active', finished_at = NULL
@@ -11,7 +14,8 @@ const RETRY = `
     WHERE run.id = ANY ($1::bigint[]) AND run.origin = 'once' AND job.id = run.job_id
   )
   UPDATE tminus.runs run SET
-    state = 'pending', available_at = greatest(tminus.now(), run.due_at), expires_at = NULL,
+    state = 'pending', available_at = greatest(tminus.now(), run.due_at),
+    expires_at = CASE WHEN run.origin = 'once' AND job.expires_at > tminus.now() THEN job.expires_at END,
     failures = 0, lost_leases = 0, cancel_requested = false, is_reported = false,
     reason = NULL, missed_until = NULL, missed_count = NULL, finished_at = NULL,
     retried_at = tminus.now(), ${followJob()}

@@ -31,7 +31,7 @@ export const useRunTexts = translations({
     },
     effects: {
       retry:
-        'Each gets a fresh set of attempts. One whose job has since been removed, stopped or moved is skipped.',
+        'Each gets a fresh set of attempts. One whose job has since been removed, stopped or moved is skipped, and so is a reminder before an event that has begun.',
       cancel: 'Those that wait will not start, and those that are running will be aborted.',
     },
     byCause: 'Group failures by cause',
@@ -92,7 +92,8 @@ export const useRunTexts = translations({
       cancel: '统计所有未结束的运行，包括尚未到期的。',
     },
     effects: {
-      retry: '每个运行都会重新开始尝试。任务已被删除、停止或调整时间的会被跳过。',
+      retry:
+        '每个运行都会重新开始尝试。任务已被删除、停止或调整时间的会被跳过，事件已开始的提前提醒也会被跳过。',
       cancel: '等待中的运行不再开始，运行中的会被中止。',
     },
     byCause: '按原因汇总失败',
