@@ -157,7 +157,7 @@ it('keeps the new work of a job whose run under way still has the erased one', a
   // The worker is told at once, and does not first find out when it renews the lease.
   const { signal } = engine.calls.find(({ run }) => run.jobId === job.id).run;
   await eventually(() => expect(told).toHaveBeenCalledWith(job.runId));
-  expect(signal.aborted).toBe(true);
+  await eventually(() => signal.aborted);
   release();
   await engine.advance('1h');
 
@@ -206,6 +206,34 @@ it('lets no reminder under way write back a recipient whom an edit has replaced'
 
   expect(await dumped(/wes@example/)).toEqual([]);
   expect(engine.calls.at(-1).run.event).toMatchObject({ recipient: 'xia@example.com' });
+});
+
+it('erases a run whose job passed to another event while it ran', async () => {
+  release = undefined;
+  const start = engine.in('1h').replace(/[-:]|\.\d+/g, '');
+  const entry = (...lines: string[]) =>
+    ['BEGIN:VEVENT', 'UID:passed', `DTSTART:${start}`, ...lines, 'END:VEVENT'].join('\r\n');
+  const yan = 'ATTENDEE:mailto:yan@example.com';
+  const series = entry('RRULE:FREQ=WEEKLY;COUNT=2', yan);
+  const show = (...entries: string[]) =>
+    engine.client.feeds.put('passing', {
+      timeZone: 'UTC',
+      ics: ['BEGIN:VCALENDAR', ...entries, 'END:VCALENDAR'].join('\r\n'),
+      reminders: [{ after: '5m', attendees: true, handler: 'linger', payload: 'of the check-up' }],
+    });
+  const events = async () => (await engine.api.get('/events?search=yan@example.com')).items;
+  await show(series);
+  await engine.advance('64m');
+  await engine.jump('1m');
+  await eventually(() => expect(release).toBeDefined());
+  const { run } = engine.calls.at(-1);
+
+  await show(series, entry(`RECURRENCE-ID:${start}`, yan, 'ATTENDEE:mailto:zed@example.com'));
+  await eventually(async () => (await events()).length === 2);
+  for (const { key } of await events()) await erase({ eventKey: key });
+
+  expect((await engine.client.runs.get(run.id)).payload).toBeNull();
+  await engine.client.feeds.remove('passing');
 });
 
 describe('mail', () => {
@@ -423,12 +451,15 @@ it('does not let a feed bring an erased attendee back', async () => {
 
 it("keeps a feed's shared reminder for the others, and sends it once", async () => {
   const group = await engine.get(Groups).find('default', null);
+  const both = 'rex@example.com, vic@example.com';
   const reminders = [
     { before: '3h', recipient: 'rex@example.com, Sue <sue@example.com>' },
-    { before: '1h', recipient: 'rex@example.com, tom@example.com', payload: 'shared' },
-    { before: '60m', recipient: 'tom@example.com', payload: 'own' },
-    { before: '30m', recipient: 'rex@example.com, uma@example.com, vic@example.com' },
-  ].map((reminder) => ({ ...reminder, handler: 'ok' }));
+    { before: '1h', recipient: 'rex@example.com, uma@example.com, tom@example.com', payload: 1 },
+    { before: '60m', recipient: 'tom@example.com', payload: 2 },
+    { before: '30m', recipient: `uma@example.com, ${both}`, payload: 'With rex@example.com' },
+    { before: '20m', payload: { to: both }, handler: 'msgJobHandler' },
+    { before: '10m', recipient: both, id: 'for rex@example.com' },
+  ].map((reminder) => ({ handler: 'ok', ...reminder }));
   const request = { key: 'fed-shared', group, input: { startTime: engine.in('4h'), reminders } };
   const refresh = () => engine.get(Events).putAll([request], { scope: null, owner: 'feed:shared' });
   await refresh();
@@ -439,8 +470,16 @@ it("keeps a feed's shared reminder for the others, and sends it once", async () 
   await engine.advance('1h');
 
   const calls = engine.calls.filter(({ run }) => run.event?.key === 'fed-shared');
-  expect(calls.map(({ run }) => run.event.recipient).slice(3)).toEqual(['vic@example.com']);
-  expect((await engine.api.get('/events/fed-shared')).reminders).toHaveLength(4);
+  expect(calls.slice(3).filter(({ handler }) => handler === 'ok')).toMatchObject([
+    {
+      payload: expect.stringMatching(/^With erased-/),
+      run: { event: { recipient: 'vic@example.com' } },
+    },
+  ]);
+  expect((await engine.api.get('/events/fed-shared')).reminders.at(-1)).toMatchObject({
+    payload: { to: ['vic@example.com'] },
+    state: 'succeeded',
+  });
   expect(await dumped(/(rex|uma)@example/)).toEqual([]);
 });
 

@@ -14,15 +14,16 @@ const WITH_OWN_TIMEOUT = `(coalesce(job.policy, '{}') - 'timeout')
  * what to hide in it. A running run keeps its serial key, since another may run under the new one.
  */
 export function followJob(isAtWork = 'false'): string {
-  const kept = (column: string): string =>
-    `CASE WHEN ${isAtWork} OR run.origin = 'trigger' THEN run.${column} ELSE job.${column} END`;
+  const ownIf = (condition: string, column: string): string =>
+    `CASE WHEN ${condition} THEN run.${column} ELSE job.${column} END`;
+  const given = (column: string): string => ownIf(isAtWork, column);
+  const kept = (column: string): string => ownIf(`${isAtWork} OR run.origin = 'trigger'`, column);
   return `
     policy = CASE WHEN ${isAtWork} THEN ${WITH_OWN_TIMEOUT} ELSE job.policy END,
-    group_id = job.group_id, key = job.key,
-    metadata = CASE WHEN ${isAtWork} THEN run.metadata ELSE job.metadata END,
+    group_id = job.group_id, key = ${given('key')}, metadata = ${given('metadata')},
     handler = ${kept('handler')}, target = ${kept('target')}, payload = ${kept('payload')},
     queue = tminus.queue_of(tminus.hold_group(job_group.id), job.group_id, ${kept('handler')}),
-    tags = CASE WHEN ${isAtWork} THEN run.tags ELSE job.tags END, is_outdated = nullif(${isAtWork}, false),
+    tags = ${given('tags')}, is_outdated = nullif(${isAtWork}, false),
     serial_key = CASE run.state WHEN 'running' THEN run.serial_key ELSE ${SERIAL_KEY} END, is_parked = NULL`;
 }
 

@@ -10,11 +10,10 @@ import {
 } from '#engine';
 import { AuditTrail } from '#features/access';
 import { recipientsIn } from '#features/delivery';
-import { eventIn, OWNER_PREFIX } from '#features/reminders';
+import { eventIn, judgeForPerson, OWNER_PREFIX } from '#features/reminders';
 import { Database } from '#platform/database';
 import { type Caller, InputError, isWithin, type Scope } from '#platform/http';
 import type { ErasureInput, ErasureView } from './erasure.dto';
-import { judgeForPerson } from './judge-for-person';
 import { keepInvitation } from './keep-invitation';
 
 const SUBJECT_FIELDS = ['recipient', 'key', 'eventKey', 'tag'] as const;

@@ -13,6 +13,7 @@ export {
   OccurrenceQuery,
   ReminderInput,
 } from './event-input.dto';
+export { judgeForPerson } from './erasure/judge-for-person';
 export type { EventRecord } from './event-record';
 export { type EventRequest, isRefusal } from './event-planner';
 export { EventQueries, noSuchEvent } from './event-queries';

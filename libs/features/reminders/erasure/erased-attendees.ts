@@ -1,13 +1,13 @@
 /** An owner, such as a feed, writes its events again from a source that still names the person. */
 import { createHash } from 'node:crypto';
 import { Mention } from '#engine';
-import { othersIn, recipientsIn } from '#features/delivery';
+import { addresseesOf, MESSAGE_HANDLER, recipientsIn } from '#features/delivery';
 import type { Database } from '#platform/database';
-import { only } from '#platform/runtime';
 import type { ReminderInput } from '../event-input.dto';
 import type { EventRequest } from '../event-planner';
 import { readSpecs } from '../read-reminder';
-import { renaming } from './without-person';
+import { eventIn } from '../run-event';
+import { judgeForPerson } from './judge-for-person';
 
 function digestOf(database: Database, groupId: number, owner: string, address: string): string {
   const subject = [database.installationId, groupId, owner, address.toLowerCase()];
@@ -30,10 +30,8 @@ export async function withoutErased(
   owner: string | undefined,
 ): Promise<readonly EventRequest[]> {
   if (owner === undefined) return requests;
-  const digestsOf = (groupId: number, recipient = ''): string[] =>
-    recipientsIn(recipient).map(({ address }) => digestOf(database, groupId, owner, address));
   const named = requests.flatMap(({ group, input }) =>
-    input.reminders.flatMap(({ recipient }) => digestsOf(group.id, recipient)),
+    input.reminders.flatMap(addressesOf).map((one) => digestOf(database, group.id, owner, one)),
   );
   const found = await database.prisma.erasedAttendee.findMany({
     where: { digest: { in: [...new Set(named)] } },
@@ -42,30 +40,53 @@ export async function withoutErased(
 
   const erased = new Set(found.map(({ digest }) => digest));
   return requests.map((request) => {
-    const isErased = (address: string): boolean =>
-      erased.has(digestOf(database, request.group.id, owner, address));
-    const reminders = withoutRecipients(request.input.reminders, isErased);
-    return { ...request, input: { ...request.input, reminders } };
+    const { key, group, input } = request;
+    let { reminders } = input;
+    for (const address of new Set(reminders.flatMap(addressesOf))) {
+      if (!erased.has(digestOf(database, group.id, owner, address))) continue;
+      reminders = remindersWithout(reminders, new Mention(address), key);
+    }
+    return { ...request, input: { ...input, reminders } };
   });
 }
 
-/** A shared reminder stays for the others, under the identity that the erasure gave it. */
-function withoutRecipients(
+function addressesOf({ recipient, handler = MESSAGE_HANDLER, payload }: ReminderInput): string[] {
+  const texts = [recipient ?? [], handler === MESSAGE_HANDLER ? addresseesOf(payload) : []].flat();
+  return texts.flatMap(recipientsIn).map(({ address }) => address);
+}
+
+/**
+ * A shared reminder stays for the others, unless it could not be known again and so might be sent
+ * twice: when its id names the person, or when it has become like another, which reaches them.
+ */
+function remindersWithout(
   reminders: readonly ReminderInput[],
-  isErased: (address: string) => boolean,
+  person: Mention,
+  eventKey: string,
 ): ReminderInput[] {
-  let renamed: ReturnType<typeof renaming> | undefined;
+  const identitiesOf = (some: readonly ReminderInput[]): string[] =>
+    readSpecs(some).map(({ identity }) => identity);
+  const taken = new Set(identitiesOf(reminders));
   return reminders.flatMap((reminder) => {
-    const given = reminder.recipient ?? '';
-    const gone = recipientsIn(given).filter(({ address }) => isErased(address));
-    if (gone.length === 0) return reminder;
-    const recipient = gone.reduce(
-      (text, { address }) => othersIn(text, new Mention(address)).join(', '),
-      given,
-    );
-    if (recipient === '') return [];
-    renamed ??= renaming(readSpecs(reminders));
-    const { givenId } = renamed({ ...only(readSpecs([reminder])), recipient });
-    return { ...reminder, recipient, id: givenId ?? undefined };
+    const rest = remainderOf(reminder, person, eventKey);
+    if (!rest || (person.isUnmistakable && person.isIn(rest.id ?? null))) return [];
+    const [before, after = ''] = identitiesOf([reminder, rest]);
+    if (after !== before && taken.has(after)) return [];
+    taken.add(after);
+    return rest;
   });
+}
+
+function remainderOf(
+  reminder: ReminderInput,
+  person: Mention,
+  eventKey: string,
+): ReminderInput | undefined {
+  const { handler = MESSAGE_HANDLER, payload, recipient } = reminder;
+  const metadata = { event: { key: eventKey, recipient } };
+  const content = { key: null, owner: eventKey, description: null, tags: null };
+  const verdict = judgeForPerson({ ...content, handler, payload, metadata }, person);
+  if (verdict === 'whole') return undefined;
+  const others = eventIn(verdict.metadata)?.recipient ?? undefined;
+  return { ...reminder, payload: verdict.payload, recipient: others };
 }

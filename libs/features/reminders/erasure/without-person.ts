@@ -78,7 +78,7 @@ export function withoutPerson(
  * A reminder is known by its id or its recipient, so one that has lost part of either needs a new
  * identity, or the next edit would send it again. One that has become like another gets an id.
  */
-export function renaming(all: readonly Spec[]): <Given extends Spec>(spec: Given) => Given {
+function renaming(all: readonly Spec[]): <Given extends Spec>(spec: Given) => Given {
   const formerOf = ({ identity }: Spec): string => identity.replace(/@.*/, '');
   const holders = new Map(all.map((spec) => [formerOf(spec), formerOf(spec)]));
   return (spec) => {

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { isLosslessNumber } from 'lossless-json';
 import type { Content, Mention, Verdict } from '#engine';
 import { addressedTo, addresseesOf, MESSAGE_HANDLER, othersIn } from '#features/delivery';
-import { eventIn } from '#features/reminders';
 import { objectIn } from '#platform/json';
+import { eventIn } from '../run-event';
 
 const THEIRS = Symbol('theirs');
 
