@@ -41,7 +41,7 @@ const rewrite = (table: string): string => `
     "serialKey" text, payload text, metadata json, result text, search text, "isWhole" boolean, "isMuted" boolean)
   WHERE run.id = given.id AND run.id = ANY ($1::bigint[])`;
 
-/** The notice to abort names only the run, so it must arrive before the next attempt begins. */
+/** The next attempt is not to begin beside the one that is being aborted. */
 const TIME_TO_ABORT_MS = 2000;
 
 const REPLACE_OUTDATED = `

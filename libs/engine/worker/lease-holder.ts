@@ -74,9 +74,9 @@ export class LeaseHolder {
   ) {
     const { leases, wakeUps, notifications, settings } = engine;
     this.poison = new PoisonRuns(leases, settings);
+    // The notice may be about an earlier attempt of the run, so the lease decides.
     notifications.on(CANCEL_TOPIC, (runId) => {
-      for (const [run, attempt] of this.open)
-        if (run.id === runId) attempt.interrupt?.('cancelled');
+      for (const { id } of this.open.keys()) if (id === runId) void this.renewal.tickAfresh();
     });
     wakeUps.subscribe({
       queues: () => this.queues(),
