@@ -122,14 +122,18 @@ describe('as days pass', () => {
     const schedule = { at: '2027-03-01 21:30', timeZone };
     const early = await post({ ...schedule, quietHours }, { handler: 'fail', retry });
     const late = await post({ ...schedule, quietHours }, { handler: 'fail', retry });
+    const stopped = await post({ ...schedule, quietHours }, { handler: 'fail', retry });
 
     await engine.advanceTo(iso('2027-03-01T23:00'));
-    await engine.api.patch(`/jobs/${early.id}`, { schedule });
+    await engine.api.post(`/jobs/${stopped.id}/stop`);
+    for (const { id } of [early, stopped]) await engine.api.patch(`/jobs/${id}`, { schedule });
+    await engine.api.post(`/jobs/${stopped.id}/start`);
     await engine.advanceTo(iso('2027-03-02T09:00'));
     await engine.api.patch(`/jobs/${late.id}`, { schedule });
     await engine.advance('12h');
 
     expect(await starts(early)).toEqual(['03-01T21:30', '03-02T00:30', '03-02T03:30']);
+    expect(await starts(stopped)).toEqual(await starts(early));
     expect(await starts(late)).toEqual(['03-01T21:30', '03-02T08:00', '03-02T11:00']);
   });
 

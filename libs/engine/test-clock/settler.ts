@@ -77,7 +77,8 @@ export class Settler implements OnModuleDestroy {
 
       const hasRunsToReport = found.hasRunsToReport || this.mustReportAll(found, target);
 
-      if (found.running !== null || (await this.isAnyServed(awaited))) {
+      const isAtWork = found.running !== null || this.holders.leases.isFinishing;
+      if (isAtWork || (await this.isAnyServed(awaited))) {
         await pause(waited, idle);
         hasDoneDuties = false;
       } else if (

@@ -62,6 +62,7 @@ export class Leases implements OnApplicationShutdown {
   );
   private readonly failures = new FailureLog('Results');
   private isClosed = false;
+  private finishes = 0;
 
   constructor(
     private readonly database: Database,
@@ -113,20 +114,19 @@ export class Leases implements OnApplicationShutdown {
 
   /** Records what it can without waiting for anybody. */
   async tryFinish(ends: readonly AttemptEnd[]): Promise<Finished> {
-    const finished = await finishAttempts(this.database.firing, ends);
-    this.timers.arm(
-      finished.ended.flatMap(({ queue, retryAt }) =>
-        retryAt === null ? [] : { queue, at: retryAt },
-      ),
-    );
-    for (const { queue, wakeAt } of finished.ended) {
-      if (wakeAt !== null) this.wakeUps.deliver({ queue, at: wakeAt });
+    this.finishes++;
+    try {
+      const finished = await finishAttempts(this.database.firing, ends);
+      await this.followUp(ends, finished.ended);
+      return finished;
+    } finally {
+      this.finishes--;
     }
-    const serial = ends.filter(({ isSerial }) => isSerial);
-    if (serial.length > 0) await this.passTurns(serial.map(({ id }) => id));
-    const quiet = ends.filter(({ hasQuietHours }) => hasQuietHours);
-    if (quiet.length > 0) await this.holdRetries(quiet.map(({ jobId }) => jobId));
-    return finished;
+  }
+
+  /** Whether results are being stored, or what follows from them is still to be done. */
+  get isFinishing(): boolean {
+    return this.finishes > 0;
   }
 
   /** For a request, which cannot wait long. Gives what became of the runs whose lease was still held. */
@@ -177,6 +177,19 @@ export class Leases implements OnApplicationShutdown {
       () => this.isClosed,
     );
     for (const run of runs ?? []) this.record(notBegun(run));
+  }
+
+  private async followUp(ends: readonly AttemptEnd[], ended: RunResult[]): Promise<void> {
+    this.timers.arm(
+      ended.flatMap(({ queue, retryAt }) => (retryAt === null ? [] : { queue, at: retryAt })),
+    );
+    for (const { queue, wakeAt } of ended) {
+      if (wakeAt !== null) this.wakeUps.deliver({ queue, at: wakeAt });
+    }
+    const serial = ends.filter(({ isSerial }) => isSerial);
+    if (serial.length > 0) await this.passTurns(serial.map(({ id }) => id));
+    const quiet = ends.filter(({ hasQuietHours }) => hasQuietHours);
+    if (quiet.length > 0) await this.holdRetries(quiet.map(({ jobId }) => jobId));
   }
 
   /** The results are stored, so this must not fail them. `Parking` makes up for what it leaves undone. */
