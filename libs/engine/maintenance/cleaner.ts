@@ -13,7 +13,10 @@ import { CLEANER, CleanerPayload } from './cleaner-payload.dto';
 import { purgeHistory } from './purge-history';
 import { type Purge, purgeJobs, purgeWhere } from './purges';
 
-/** Purges what is complete. It rests after each batch, so that due runs stay on time. */
+/** Less work than this holds up nothing, and an advance of a test clock would wait out every rest. */
+const SHORTEST_REST_MS = 10;
+
+/** Purges what is complete. It rests for as long as it has worked, so that due runs stay on time. */
 @Injectable()
 export class Cleaner {
   private readonly purges: [name: string, purge: Purge][] = [
@@ -63,7 +66,10 @@ export class Cleaner {
       let began = performance.now();
       for await (const count of purge(this.database, cutoffs)) {
         total += count;
-        await sleep(performance.now() - began, undefined, { signal: run.signal });
+        run.signal.throwIfAborted();
+        const workedMs = performance.now() - began;
+        if (workedMs < SHORTEST_REST_MS) continue;
+        await sleep(workedMs, undefined, { signal: run.signal });
         began = performance.now();
       }
       purged[name] = total;
