@@ -6,8 +6,8 @@ import type { Database } from '#platform/database';
 import type { ReminderInput } from '../event-input.dto';
 import type { EventRequest } from '../event-planner';
 import { readSpecs } from '../read-reminder';
-import { eventIn } from '../run-event';
 import { judgeForPerson } from './judge-for-person';
+import { reminderRemainder } from './reminder-remainder';
 
 function digestOf(database: Database, groupId: number, owner: string, address: string): string {
   const subject = [database.installationId, groupId, owner, address.toLowerCase()];
@@ -68,25 +68,16 @@ function remindersWithout(
     readSpecs(some).map(({ identity }) => identity);
   const taken = new Set(identitiesOf(reminders));
   return reminders.flatMap((reminder) => {
-    const rest = remainderOf(reminder, person, eventKey);
-    if (!rest || (person.isUnmistakable && person.isIn(rest.id ?? null))) return [];
+    const { id = null, handler = MESSAGE_HANDLER, payload, recipient = null } = reminder;
+    const left = reminderRemainder({ handler, payload, recipient }, eventKey, (content) =>
+      judgeForPerson(content, person),
+    );
+    if (!left || (person.isUnmistakable && person.isIn(id))) return [];
+    const rest = { ...reminder, payload: left.payload, recipient: left.recipient ?? undefined };
+    if (left.recipient === recipient) return rest;
     const [before, after = ''] = identitiesOf([reminder, rest]);
     if (after !== before && taken.has(after)) return [];
     taken.add(after);
     return rest;
   });
-}
-
-function remainderOf(
-  reminder: ReminderInput,
-  person: Mention,
-  eventKey: string,
-): ReminderInput | undefined {
-  const { handler = MESSAGE_HANDLER, payload, recipient } = reminder;
-  const metadata = { event: { key: eventKey, recipient } };
-  const content = { key: null, owner: eventKey, description: null, tags: null };
-  const verdict = judgeForPerson({ ...content, handler, payload, metadata }, person);
-  if (verdict === 'whole') return undefined;
-  const others = eventIn(verdict.metadata)?.recipient ?? undefined;
-  return { ...reminder, payload: verdict.payload, recipient: others };
 }

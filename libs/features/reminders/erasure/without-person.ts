@@ -4,7 +4,7 @@ import type { Event, Prisma, Reminder } from '#platform/database';
 import { parseExact, stringifyJson } from '#platform/json';
 import type { ReminderSpec } from '../event-record';
 import { identityOf } from '../read-reminder';
-import { eventIn } from '../run-event';
+import { reminderRemainder } from './reminder-remainder';
 
 /** In a series, a row's `identity` goes on with `@` and a start. */
 type Spec = Omit<ReminderSpec, 'options'> & { options: unknown };
@@ -27,19 +27,11 @@ export function withoutPerson(
   const hide = <Value>(value: Value): Value =>
     person.isUnmistakable ? person.hideIn(value) : value;
   const remainderOf = <Given extends Spec>(spec: Given): Given[] => {
-    const content = {
-      key: null,
-      owner: event.key,
-      description: null,
-      tags: null,
-      handler: spec.handler,
-      payload: parseExact(spec.payload),
-      metadata: { event: { key: event.key, recipient: spec.recipient } },
-    };
-    const verdict = judge(content, event.groupId);
-    if (verdict === 'whole') return [];
-    const recipient = eventIn(verdict.metadata)?.recipient ?? null;
-    const payload = stringifyJson(verdict.payload);
+    const given = { ...spec, payload: parseExact(spec.payload) };
+    const left = reminderRemainder(given, event.key, (content) => judge(content, event.groupId));
+    if (!left) return [];
+    const { recipient } = left;
+    const payload = stringifyJson(left.payload);
     const rest = { ...spec, givenId: hide(spec.givenId), recipient, payload };
     return [rest.givenId === spec.givenId && recipient === spec.recipient ? rest : renamed(rest)];
   };
