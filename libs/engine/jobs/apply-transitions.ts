@@ -66,7 +66,7 @@ export async function applyTransitions(
   );
   const placed = await followQuietHours(
     sql,
-    withOpenRuns.filter(mayChangeQuietHours).map(({ after }) => after.id),
+    withOpenRuns.filter(changesQuietHours).map(({ after }) => after.id),
     now,
   );
   for (const wakeUp of [...postponed, ...refreshed, ...placed]) wakeUps.push(wakeUp);
@@ -80,10 +80,8 @@ export async function applyTransitions(
   }));
 }
 
-/** A job that is started may get a run back that was held under earlier ones. */
-function mayChangeQuietHours({ before, after }: Transition): boolean {
-  const isStarted = before.state === 'stopped' && after.state === 'active';
-  return isStarted || !isDeepStrictEqual(before.policy?.quiet, after.policy?.quiet);
+function changesQuietHours({ before, after }: Transition): boolean {
+  return !isDeepStrictEqual(before.policy?.quiet, after.policy?.quiet);
 }
 
 /** Gives each job what its draft asks for. */

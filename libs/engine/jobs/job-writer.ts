@@ -16,6 +16,7 @@ import { type ExtraRun, insertExtraRuns } from '../sql/insert-runs';
 import { reinstateRun } from '../sql/reinstate-run';
 import { withdrawRuns } from '../sql/withdraw-runs';
 import type { WakeUp } from '../timers/wake-up';
+import { followQuietHours } from '../worker/quiet-runs';
 import { applyDrafts, applyTransitions, type Changeset, type Written } from './apply-transitions';
 import type { Intake, IntakeOptions } from './intake';
 import type { JobRecord } from './job-record';
@@ -91,12 +92,17 @@ export class JobWriter {
 
   async start(job: JobRecord): Promise<Written> {
     const transition = start(job, this.now);
-    if (transition.arms && job.kind === 'once' && job.runId !== null) {
-      const wakeUp = await reinstateRun(this.sql, job.runId);
-      if (wakeUp) this.wakeUps.push(wakeUp);
-      transition.arms = !wakeUp;
+    const reinstated =
+      transition.arms && job.kind === 'once' && job.runId !== null
+        ? await reinstateRun(this.sql, job.runId)
+        : undefined;
+    if (reinstated) transition.arms = false;
+    const written = only(await applyTransitions(this.changeset, [transition]));
+    // The run may have been held for quiet hours that its job no longer has.
+    if (reinstated) {
+      this.wakeUps.push(reinstated, ...(await followQuietHours(this.sql, [job.id], this.now)));
     }
-    return only(await applyTransitions(this.changeset, [transition]));
+    return written;
   }
 
   stop(jobs: readonly JobRecord[]): Promise<Written[]> {
