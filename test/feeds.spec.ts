@@ -72,22 +72,16 @@ describe('a feed', () => {
     expect(sent()).toEqual(['105 会议']);
   });
 
-  it('reads a character of another charset that is folded', async () => {
-    const headers = { 'content-type': 'text/calendar; charset=GBK' };
-    const body = Buffer.from(file(event('\xbb\r\n \xe1\xd2\xe9', stamp('2h'))), 'latin1');
+  it.each([
+    ['a character that is folded', 'GBK', '\xbb\r\n \xe1\xd2\xe9', '105 会议'],
+    ['the signs that Latin-1 lacks', 'windows-1252', '5\x80', '105 5€'],
+  ])('reads %s in %s', async (_what, charset, title, reminder) => {
+    const headers = { 'content-type': `text/calendar; charset=${charset}` };
+    const body = Buffer.from(file(event(title, stamp('2h'))), 'latin1');
     await put({ url: http.reply('/a.ics', (reply) => reply.writeHead(200, headers).end(body)) });
     await engine.advance('2h');
 
-    expect(sent()).toEqual(['105 会议']);
-  });
-
-  it('reads the signs that windows-1252 adds to Latin-1', async () => {
-    const headers = { 'content-type': 'text/calendar; charset=windows-1252' };
-    const body = Buffer.from(file(event('5\x80', stamp('2h'))), 'latin1');
-    await put({ url: http.reply('/a.ics', (reply) => reply.writeHead(200, headers).end(body)) });
-    await engine.advance('2h');
-
-    expect(sent()).toEqual(['105 5€']);
+    expect(sent()).toEqual([reminder]);
   });
 
   it.each([
